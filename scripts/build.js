@@ -19,11 +19,14 @@ const MANIFEST = path.join(ROOT, "www/src/generated/assets.json");
 const RUNTIME_SOURCES = ["runtime", "sandbox", "workers"].map((folder) => `www/src/${folder}`);
 const COURSE_SOURCES = [
   "www/src/course",
-  ...["story", "files/samples.ts", "format.ts", "plan/place.ts", "submit/display.ts"].map(
+  ...["story", "arithmetic.ts", "files/samples.ts", "format.ts", "plan/place.ts", "submit/display.ts"].map(
     (name) => `www/src/page/${name}`,
   ),
 ];
 const WASM_OPT = "node_modules/binaryen/bin/wasm-opt";
+/** Whole-program passes take many minutes, so they are for the published site. */
+const OPTIMIZE = Boolean(process.env.OPTIMIZE);
+const PROFILE = OPTIMIZE ? "optimized" : "release";
 const BUNDLER = ["scripts/build.js", "package-lock.json"];
 
 /** What the page loads for the sandbox. */
@@ -37,11 +40,11 @@ const ASSETS = {
   ml: path.join(STAGE, "ml.zip"),
   rareModules: path.join(STAGE, "rare.zip"),
   numpy: path.join(STAGE, "numpy.zip"),
-  parquet: path.join(ROOT, `target/${WASM_TARGET}/release/shuffleboard_parquet.wasm`),
+  parquet: path.join(ROOT, `target/${WASM_TARGET}/${PROFILE}/shuffleboard_parquet.wasm`),
 };
 
 async function bindEngine() {
-  const wasm = `target/${WASM_TARGET}/release/shuffleboard.wasm`;
+  const wasm = `target/${WASM_TARGET}/${PROFILE}/shuffleboard.wasm`;
   const flags = ["--target", "web", "--out-name", "engine", "--omit-default-module-path"];
   // A generic function's copies lie side by side once they are in order of name, where gzip finds what they share.
   const passes = ["--duplicate-function-elimination", "--reorder-functions-by-name", "--strip-debug"];
@@ -219,7 +222,7 @@ export async function main(args) {
   const engine = !values.only && !values["no-engine"];
   if (engine) {
     await installRustTools();
-    await run(["cargo", "build", "--release", "--workspace", "--target", WASM_TARGET]);
+    await run(["cargo", "build", "--profile", PROFILE, "--workspace", "--target", WASM_TARGET]);
   }
   // Cargo has a lock of its own; this one keeps two builds from interleaving the rest.
   mkdirSync(STAGE, { recursive: true });

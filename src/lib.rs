@@ -4,6 +4,7 @@
 
 pub mod error;
 pub mod files;
+pub mod java_number;
 pub mod trace;
 
 pub mod rdd;

@@ -64,6 +64,7 @@ pub enum FileFormat {
     /// As bytes, in a partition of its own.
     EachFile,
     Sequence,
+    Pickles,
 }
 
 impl Application {
@@ -116,11 +117,10 @@ impl Application {
         let total: u64 = files.iter().map(|file| file.length).sum();
         Ok(match format {
             FileFormat::Lines(reader) => RddBuilder::new(name, &reader)?.splits(input::cut(files, min_partitions, 1)?),
-            FileFormat::Sequence => RddBuilder::new(name, &ReadSequenceFile)?.splits(input::cut(
-                files,
-                min_partitions,
-                SYNC_INTERVAL as u64,
-            )?),
+            FileFormat::Sequence | FileFormat::Pickles => {
+                let reader = ReadSequenceFile { pickles: matches!(format, FileFormat::Pickles) };
+                RddBuilder::new(name, &reader)?.splits(input::cut(files, min_partitions, SYNC_INTERVAL as u64)?)
+            }
             FileFormat::EachFile => {
                 RddBuilder::new(name, &ReadWholeFiles(Decoding::Binary))?.splits(input::combine(files, 1))
             }

@@ -34,6 +34,7 @@ pub enum Request {
     Ended,
     Partition(PartitionKeys),
     ResolvePath(String),
+    Spell(sql::Spelling),
     /// Answers with the default parallelism.
     Start {
         settings: BTreeMap<String, String>,
@@ -142,6 +143,7 @@ impl State {
             Request::NextCell => trace.post(Event::NextCell),
             Request::Ended => trace.post(Event::Ended),
             Request::Partition(keys) => return Reply::of(&keys.answer()?).map(Some),
+            Request::Spell(spelling) => return spelling.answer(self.application.as_ref().map(|it| &it.sql)).map(Some),
             Request::ResolvePath(path) => {
                 return Reply::of(&paths::resolve(&*self.services.files, &trace, &path)?).map(Some);
             }

@@ -14,6 +14,8 @@ pub struct EventLog {
     text: String,
     /// Those of the running job.
     stages: HashMap<StageId, Rc<StageInfo>>,
+    /// The tasks of the running attempt.
+    wanted: u32,
 }
 
 fn milliseconds(time: Time) -> u64 {
@@ -37,7 +39,8 @@ impl EventLog {
             Event::ApplicationEnd { time } => self.write("ApplicationEnd", json!({ "Timestamp": milliseconds(*time) })),
             Event::JobStart(start) => {
                 self.stages = start.stages.iter().map(|stage| (stage.id, stage.clone())).collect();
-                let infos: Vec<Value> = start.stages.iter().map(|stage| stage_info(stage, 0)).collect();
+                let tasks = |stage: &StageInfo| if stage.shuffle.is_some() { stage.partitions } else { start.wanted };
+                let infos: Vec<Value> = start.stages.iter().map(|stage| stage_info(stage, 0, tasks(stage))).collect();
                 let ids: Vec<StageId> = start.stages.iter().map(|stage| stage.id).collect();
                 let time = milliseconds(start.time);
                 self.write(
@@ -45,13 +48,14 @@ impl EventLog {
                     json!({ "Job ID": start.job, "Submission Time": time, "Stage Infos": infos, "Stage IDs": ids }),
                 );
             }
-            Event::StageSubmitted { stage, attempt, time } => {
-                let mut info = stage_info(&self.stages[stage], *attempt);
+            Event::StageSubmitted { stage, attempt, wanted, time } => {
+                self.wanted = *wanted;
+                let mut info = stage_info(&self.stages[stage], *attempt, *wanted);
                 info["Submission Time"] = milliseconds(*time).into();
                 self.write("StageSubmitted", json!({ "Stage Info": info }));
             }
             Event::StageCompleted { stage, attempt, time, failure } => {
-                let mut info = stage_info(&self.stages[stage], *attempt);
+                let mut info = stage_info(&self.stages[stage], *attempt, self.wanted);
                 info["Completion Time"] = milliseconds(*time).into();
                 if let Some(failure) = failure {
                     info["Failure Reason"] = failure.as_str().into();
@@ -71,7 +75,7 @@ impl EventLog {
                     json!({ "Job ID": job, "Completion Time": milliseconds(*time), "Job Result": result }),
                 );
             }
-            Event::Executor(ExecutorChange { executor, state: ExecutorState::Dead }) => {
+            Event::Executor(ExecutorChange { executor, state: ExecutorState::Dead, .. }) => {
                 self.write(
                     "ExecutorRemoved",
                     json!({ "Executor ID": executor.to_string(), "Removed Reason": "Killed" }),
@@ -90,7 +94,7 @@ impl EventLog {
     }
 }
 
-fn stage_info(stage: &StageInfo, attempt: u32) -> Value {
+fn stage_info(stage: &StageInfo, attempt: u32, tasks: u32) -> Value {
     let rdd_info = |rdd: &Rc<RddInfo>| {
         let parents =
             rdd.inputs.iter().filter_map(|input| if let InputInfo::Narrow(id) = input { Some(*id) } else { None });
@@ -100,7 +104,7 @@ fn stage_info(stage: &StageInfo, attempt: u32) -> Value {
         "Stage ID": stage.id,
         "Stage Attempt ID": attempt,
         "Stage Name": stage.rdds.last().map(|rdd| &rdd.name),
-        "Number of Tasks": stage.partitions,
+        "Number of Tasks": tasks,
         "RDD Info": Vec::from_iter(stage.rdds.iter().rev().map(rdd_info)),
         "Parent IDs": stage.parents,
     })
@@ -147,7 +151,7 @@ fn task_end(task: &TaskEnd, stage: &StageInfo) -> Value {
             "Executor ID": task.executor.to_string(),
             "Finish Time": milliseconds(task.finish),
             "Speculative": task.speculative,
-    "Failed": !matches!(task.status, TaskStatus::Success | TaskStatus::Killed),
+            "Failed": !matches!(task.status, TaskStatus::Success | TaskStatus::Killed),
         },
         "Task Metrics": {
             "Executor Run Time": task.measured_ms as u64,

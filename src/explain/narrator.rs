@@ -69,7 +69,7 @@ impl Narrator {
             self.tell_arrivals();
         }
         if self.tracing {
-            self.loops.hear(&event).into_iter().for_each(|entry| self.keep(entry));
+            self.loops.hear(&event, &self.memory.nodes).into_iter().for_each(|entry| self.keep(entry));
         }
         let attempt = self.job.as_mut().and_then(|job| job.attempts.last_mut());
         match (event, attempt) {
@@ -124,8 +124,10 @@ impl Narrator {
                 }
                 self.job = Some(Run { start, attempts: Vec::new(), finish: 0, error: None });
             }
-            (Event::StageSubmitted { stage, attempt, .. }, _) => {
-                self.job.iter_mut().for_each(|job| job.attempts.push(Attempt { stage, attempt, ..Attempt::default() }));
+            (Event::StageSubmitted { stage, attempt, wanted, .. }, _) => {
+                if let Some(job) = &mut self.job {
+                    job.attempts.push(Attempt { stage, attempt, wanted, ..Attempt::default() });
+                }
             }
             (Event::TaskEnd(task), Some(attempt)) => attempt.tasks.push(task),
             (Event::JobEnd { time, error, .. }, _) => self.tell_job(time, error),

@@ -16,6 +16,7 @@ const SKIPPED_STAGES_SHOWN: usize = 6;
 pub struct Attempt {
     pub stage: StageId,
     pub attempt: u32,
+    pub wanted: u32,
     pub strikes: Vec<Strike>,
     pub tasks: Vec<TaskEnd>,
     pub blocks: Vec<BlockChange>,
@@ -74,7 +75,10 @@ pub fn tell(run: Run, action: &Action, call: u32, job: u32, memory: &mut Memory)
         struck |= !attempt.strikes.is_empty();
         script.attempt(info, attempt, resubmitted);
     }
-    never_ran.iter().for_each(|info| script.board.idle_stage(info, StageStatus::NeverRan, false));
+    for info in never_ran {
+        let wanted = if info.shuffle.is_some() { info.partitions } else { start.wanted };
+        script.board.idle_stage(info, StageStatus::NeverRan, wanted, false);
+    }
 
     // An event log does not count what the driver receives.
     let returns = start.reason != Reason::Logged && start.stages.last().is_some_and(|stage| stage.shuffle.is_none());
@@ -167,7 +171,7 @@ impl Script<'_> {
         }
         for (position, (info, read)) in skipped.iter().enumerate() {
             if *read || position + SKIPPED_STAGES_SHOWN >= skipped.len() {
-                self.board.idle_stage(info, StageStatus::Skipped, *read);
+                self.board.idle_stage(info, StageStatus::Skipped, info.partitions, *read);
             }
         }
         if !skipped.is_empty() {
@@ -193,7 +197,7 @@ impl Script<'_> {
             };
             self.entries.extend(strike.tell(self.board.memory, Some(job), lost, self.point));
         }
-        self.board.stage(info, attempt.attempt, resubmitted, &attempt.tasks);
+        self.board.stage(info, attempt.attempt, resubmitted, attempt.wanted, &attempt.tasks);
         self.measured.resize(index as usize, Vec::new());
         self.measured.push(attempt.tasks.iter().map(|task| task.measured_ms).collect());
 

@@ -195,6 +195,8 @@ pub struct Stage {
     pub status: StageStatus,
     /// All its partitions; `take` gives only some of them a lane.
     pub partitions: u32,
+    /// How many tasks must succeed in this attempt.
+    pub wanted: u32,
     /// How many partitions its shuffle has; none for a result stage.
     pub reducers: Option<u32>,
     pub lanes: Vec<Lane>,

@@ -2,6 +2,7 @@
 
 mod codec;
 pub mod input;
+mod object_file;
 pub mod output;
 pub mod paths;
 mod sequence_file;

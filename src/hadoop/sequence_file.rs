@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::writable::{
     PACKAGE, decode, encode_pair, read_sized, read_vlong, take, truncated, write_length, write_sized,
 };
-use super::{Codec, io_error, output};
+use super::{Codec, io_error, object_file, output};
 use crate::error::Result;
 use crate::python::marshal::{self, Writer};
 use crate::rdd::{Batch, Batches, Data, Operator, Part, replay};
@@ -85,7 +85,10 @@ fn read_pairs(content: &[u8], path: &str, owned: std::ops::Range<usize>) -> Resu
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct ReadSequenceFile;
+pub struct ReadSequenceFile {
+    /// Whether `saveAsPickleFile` wrote it.
+    pub pickles: bool,
+}
 
 impl Operator for ReadSequenceFile {
     const KIND: &'static str = "ReadSequenceFile";
@@ -101,7 +104,11 @@ impl Operator for ReadSequenceFile {
             writer.tuple(2);
             let (key, value) = (
                 decode(&header.classes[0], &mut &key[..], &mut writer)?,
-                decode(&header.classes[1], &mut &value[..], &mut writer)?,
+                if self.pickles {
+                    object_file::deserialize(value, &mut writer)?
+                } else {
+                    decode(&header.classes[1], &mut &value[..], &mut writer)?
+                },
             );
             let cut = |text: &str| Sample::of_text(text).value;
             probe.record(1, |_| Sample {

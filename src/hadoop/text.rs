@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Codec, output, paths};
 use crate::error::{Result, SparkError};
+use crate::java_number::java_double;
 use crate::python::marshal::{self, Token, Writer};
 use crate::rdd::{Batch, Batches, Data, FileSplit, Operator, Part, TaskContext};
 use crate::trace::Sample;
@@ -158,7 +159,7 @@ impl Operator for ReadWholeFiles {
     }
 }
 
-/// Turns a partition of strings into a part file.
+/// Turns a partition of strings, or of pairs, into a part file.
 #[derive(Serialize, Deserialize)]
 pub struct WriteLines {
     pub codec: Option<Codec>,
@@ -171,10 +172,14 @@ impl Operator for WriteLines {
     fn compute(self: Rc<Self>, part: Part, inputs: Vec<Batches>) -> Result<Batches> {
         let (mut content, mut records) = (Vec::new(), 0);
         marshal::for_each_record(inputs.into_iter().flatten(), |reader| {
-            let (Token::Str(line) | Token::Bytes(line)) = reader.token()? else {
-                return Err(SparkError::internal("expected a line"));
-            };
-            content.extend_from_slice(String::from_utf8_lossy(line).as_bytes());
+            match reader.token()? {
+                Token::Str(line) | Token::Bytes(line) => content.extend(String::from_utf8_lossy(line).as_bytes()),
+                Token::Tuple(2) => match [reader.token()?, reader.token()?] {
+                    [Token::None, Token::None] => return Ok(()),
+                    pair => content.extend(pair_line(pair)?.as_bytes()),
+                },
+                _ => return Err(SparkError::internal("expected a line")),
+            }
             content.push(b'\n');
             records += 1;
             Ok(())
@@ -182,6 +187,26 @@ impl Operator for WriteLines {
         let content = if let Some(codec) = self.codec { codec.compress(&content)? } else { content };
         Ok(output::part_file(&part, &self.names, content, records))
     }
+}
+
+/// `TextOutputFormat` writes what Java makes of the key and the value, and leaves out None.
+fn pair_line(pair: [Token; 2]) -> Result<String> {
+    let mut line = String::new();
+    for (side, item) in pair.into_iter().enumerate().filter(|(_, item)| !matches!(item, Token::None)) {
+        line.extend((side == 1 && !matches!(pair[0], Token::None)).then_some('\t'));
+        match item {
+            Token::Str(text) => line += &String::from_utf8_lossy(text),
+            Token::Bool(flag) => line += if flag { "true" } else { "false" },
+            Token::Int(whole) => line += &whole.to_string(),
+            Token::Float(number) => java_double(number, &mut line),
+            _ => {
+                return Err(SparkError::unsupported(
+                    "writing bytes, dicts or integers of more than 64 bits with TextOutputFormat",
+                ));
+            }
+        }
+    }
+    Ok(line)
 }
 
 #[cfg(test)]

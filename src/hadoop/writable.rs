@@ -2,7 +2,7 @@
 
 use bytes::{Buf, BufMut};
 
-use super::io_error;
+use super::{io_error, object_file};
 use crate::error::{Result, SparkError};
 use crate::python::marshal::{self, Token, Writer};
 use crate::rdd::Batch;
@@ -47,12 +47,14 @@ pub fn write_sized(bytes: &[u8], output: &mut Vec<u8>) {
     output.put_slice(bytes);
 }
 
-/// Writes the Python value that comes next, where a list stands for a dict's items; returns the class that PySpark chooses for it, without its package.
+/// Writes the Python value that comes next, where a list stands for a dict's items, and a tuple for a pickle file's
+/// pickles. Returns the class that PySpark chooses for it, without its package.
 fn encode(reader: &mut marshal::Reader, output: &mut Vec<u8>) -> Result<&'static str> {
     let mut fixed = |bytes: &[u8], class| {
         output.put_slice(bytes);
         class
     };
+    let counted = |bytes: &[u8]| [&(bytes.len() as u32).to_be_bytes(), bytes].concat();
     Ok(match reader.token()? {
         Token::None => "NullWritable",
         Token::Bool(value) => fixed(&[value.into()], "BooleanWritable"),
@@ -61,7 +63,8 @@ fn encode(reader: &mut marshal::Reader, output: &mut Vec<u8>) -> Result<&'static
             Err(_) => fixed(&value.to_be_bytes(), "LongWritable"),
         },
         Token::Float(value) => fixed(&value.to_be_bytes(), "DoubleWritable"),
-        Token::Bytes(bytes) => fixed(&[&(bytes.len() as u32).to_be_bytes(), bytes].concat(), "BytesWritable"),
+        Token::Bytes(bytes) => fixed(&counted(bytes), "BytesWritable"),
+        Token::Tuple(count) => fixed(&counted(&object_file::serialize(count, reader)?), "BytesWritable"),
         Token::List(entries) => encode_map(entries, reader, output)?,
         Token::Str(text) => {
             write_sized(text, output);

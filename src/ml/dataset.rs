@@ -28,19 +28,11 @@ pub struct Dataset<'a> {
 
 /// A column, where dots lead into structs.
 pub fn col(name: &str) -> Expr {
-    attribute_name(name).map_or_else(|_| Expr::column(name), |parts| Expr::UnresolvedAttribute(parts, None))
-}
-
-pub fn cast(expr: Expr, to: &str) -> Expr {
-    Expr::UnresolvedCast(expr.into(), to.into(), false)
+    Expr::dotted(name).unwrap_or_else(|_| Expr::column(name))
 }
 
 pub fn double(name: &str) -> Expr {
-    cast(col(name), "double")
-}
-
-pub fn number(value: f64) -> Expr {
-    Expr::Literal(Value::Double(value), DataType::Double)
+    col(name).cast_to("double")
 }
 
 /// An unresolved expression in which `$0`, `$1`... are the arguments.

@@ -1,8 +1,9 @@
-//! `pyspark.ml.functions` and `Summarizer`, whose columns the facade completes, and `HashingTF.indexOf`.
+//! `pyspark.ml.functions` and `Summarizer`, whose columns the facade completes, `HashingTF.indexOf`, and the
+//! options of libsvm.
 
 use super::feature::{Assembly, index_of};
-use super::{Datum, Stage, stat, unknown};
-use crate::error::Result;
+use super::{Datum, Stage, libsvm, stat, unknown};
+use crate::error::{Result, illegal};
 use crate::python::Reply;
 use crate::sql::expr::Expr;
 use crate::sql::types::{Column, DataType, Value};
@@ -10,8 +11,12 @@ use crate::sql::types::{Column, DataType, Value};
 pub fn answer(stage: &Stage) -> Result<Reply> {
     let call = match stage.name.as_str() {
         "HashingTF" => return Reply::of(&index_of_term(stage)?),
+        "ReadLibsvm" => return Reply::of(&libsvm::options(stage)?),
         "Summarizer" => stat::summarizer(stage.texts("metrics")?)?,
-        "vector_to_array" => Assembly::ToArray { floats: stage.flag("floats")? }.of(Expr::column(""))?,
+        "vector_to_array" => match stage.text("dtype")? {
+            dtype @ ("float64" | "float32") => Assembly::ToArray { floats: dtype == "float32" }.of(Expr::column(""))?,
+            other => return Err(illegal(format!("Unsupported dtype: {other}. Valid values: float64, float32."))),
+        },
         "array_to_vector" => Assembly::FromArray.of(Expr::column(""))?,
         _ => return Err(unknown(stage)),
     };

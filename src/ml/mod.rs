@@ -17,7 +17,7 @@ pub mod vectors;
 
 use serde::Deserialize;
 
-pub use dataset::{Dataset, Pending, cast, col, double, number, sql};
+pub use dataset::{Dataset, Pending, col, double, sql};
 pub use stage::{Datum, Stage};
 
 use crate::error::{Result, SparkError};

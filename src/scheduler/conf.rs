@@ -108,9 +108,10 @@ impl SparkConf {
         })
     }
 
-    /// Past this many, further cores become task slots.
-    pub fn executors(&self) -> u32 {
-        self.cores.min(MAX_EXECUTORS)
+    /// The cores of each executor. Past `MAX_EXECUTORS`, further ones become task slots.
+    pub fn executor_cores(&self) -> Vec<u32> {
+        let count = self.cores.min(MAX_EXECUTORS);
+        (0..count).map(|before| (self.cores - before).div_ceil(count)).collect()
     }
 }
 

@@ -100,11 +100,13 @@ pub struct SparkContext {
 impl SparkContext {
     pub fn new(conf: SparkConf, services: Services) -> Self {
         let (name, master) = (conf.app_name.clone(), conf.master.clone());
+        let executor_cores = conf.executor_cores();
         services.trace.post(Event::ApplicationStart(Application {
             name,
             master,
-            executors: conf.executors(),
+            executors: executor_cores.len() as u32,
             cores: conf.cores,
+            executor_cores,
             spark_version: crate::SPARK_VERSION.into(),
             python_version: conf.python_version.clone(),
             executor_memory: conf.storage_memory,

@@ -53,6 +53,7 @@ impl SparkContext {
     }
 
     fn announce(&self, executor: ExecutorId, state: ExecutorState) {
-        self.trace().post(Event::Executor(ExecutorChange { executor, state }));
+        let cores = self.executors.cores(executor);
+        self.trace().post(Event::Executor(ExecutorChange { executor, state, cores }));
     }
 }

@@ -25,9 +25,12 @@ pub struct Executors {
 
 impl Executors {
     pub fn new(conf: &SparkConf) -> Self {
-        let count = conf.executors();
-        let machine = |id| (id, Machine { cores: (conf.cores + count - id) / count, slow: false });
-        Self { alive: (1..=count).map(machine).collect(), last_id: count }
+        let machines = conf.executor_cores().into_iter().map(|cores| Machine { cores, slow: false });
+        Self { last_id: machines.len() as ExecutorId, alive: (1..).zip(machines).collect() }
+    }
+
+    pub fn cores(&self, executor: ExecutorId) -> u32 {
+        self.alive.get(&executor).map_or(0, |machine| machine.cores)
     }
 
     pub fn is_alive(&self, executor: ExecutorId) -> bool {

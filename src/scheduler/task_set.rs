@@ -62,8 +62,8 @@ impl SparkContext {
         partitions: Vec<u32>,
         results: &mut Results,
     ) -> Result<()> {
-        let attempt = point.attempt;
-        self.trace().post(Event::StageSubmitted { stage: stage.id, attempt, time: self.clock });
+        let (attempt, wanted) = (point.attempt, partitions.len() as u32);
+        self.trace().post(Event::StageSubmitted { stage: stage.id, attempt, wanted, time: self.clock });
         let mut set = TaskSet { stage, attempt, slots: self.executors.slots(self.clock), results, stored: Vec::new() };
         let first_try =
             |(index, partition)| Pending { index, partition, attempt: 0, not_before: 0, speculative: false };

@@ -45,6 +45,7 @@ pub const INFER_PARTITION_TYPES: Entry = Entry("sources.partitionColumnTypeInfer
 pub const MAX_RECORDS_PER_FILE: Entry = Entry("files.maxRecordsPerFile", "0", Kind::Text);
 pub const MERGE_SCHEMA: Entry = Entry("parquet.mergeSchema", "false", Kind::Boolean);
 pub const PARQUET_CODEC: Entry = Entry("parquet.compression.codec", "snappy", Kind::Text);
+pub const PIVOT_MAX_VALUES: Entry = Entry("pivotMaxValues", "10000", Kind::Positive);
 pub const WAREHOUSE: Entry = Entry("warehouse.dir", "spark-warehouse", Kind::Text);
 pub const CHECKPOINT_LOCATION: Entry = Entry("streaming.checkpointLocation", "", Kind::Text);
 pub const CHECK_CORRECTNESS: Entry =
@@ -118,7 +119,7 @@ const ENTRIES: &[Entry] = &[
     Entry("parquet.int96AsTimestamp", "true", Kind::Fixed),
     Entry("parquet.int96TimestampConversion", "false", Kind::Fixed),
     Entry("parquet.outputTimestampType", "INT96", Kind::DefaultOr("TIMESTAMP_MICROS")),
-    Entry("pivotMaxValues", "10000", Kind::Positive),
+    PIVOT_MAX_VALUES,
     Entry("repl.eagerEval.enabled", "false", Kind::Boolean),
     Entry("repl.eagerEval.maxNumRows", "20", Kind::Whole),
     Entry("repl.eagerEval.truncate", "20", Kind::Whole),

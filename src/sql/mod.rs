@@ -17,6 +17,7 @@ pub(crate) mod conf;
 mod dataset;
 pub(crate) mod execution;
 pub mod files;
+mod jvm_order;
 pub(crate) mod logical;
 pub(crate) mod operators;
 pub mod optimizer;
@@ -28,4 +29,4 @@ pub(crate) mod tree;
 
 pub use dataset::Transformation;
 pub use operators::register;
-pub use session::{DataFrame, Request, SessionState, Step};
+pub use session::{DataFrame, Request, SessionState, Spelling, Step};

@@ -5,11 +5,14 @@
 //! 3. `batch` has the `planner` make an ordinary query of those rows, with `state` where it must remember.
 //! 4. The scheduler runs it, and the `sink` takes its rows.
 //! 5. `query` commits, and moves the `watermark`. `progress` tells the program, and `view` the trace.
+//!
+//! The older DStreams share only the clock with these. Their rules are in `dstream`.
 
 mod batch;
 mod check;
 mod checkpoint;
 pub mod clock;
+mod dstream;
 mod file_source;
 mod planner;
 mod progress;

@@ -49,6 +49,8 @@ pub enum Event {
     StageSubmitted {
         stage: StageId,
         attempt: u32,
+        /// How many of its partitions this attempt is to compute.
+        wanted: u32,
         time: Time,
     },
     TaskEnd(TaskEnd),
@@ -76,6 +78,8 @@ pub struct Application {
     /// Executors are numbered from 1.
     pub executors: u32,
     pub cores: u32,
+    /// How they are shared out.
+    pub executor_cores: Vec<u32>,
     /// Bytes for cached blocks, on each executor.
     pub executor_memory: u64,
     /// Bytes of results that one job may send to the driver.
@@ -97,6 +101,7 @@ pub struct Setting {
 pub struct ExecutorChange {
     pub executor: ExecutorId,
     pub state: ExecutorState,
+    pub cores: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

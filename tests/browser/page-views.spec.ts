@@ -50,6 +50,19 @@ test("a killed executor shows in the timeline, the stages and Executors", async 
   await expect(rows(page, "Tasks by executor")).toHaveText(Array(4).fill(/2,000 rows2 rows/));
 });
 
+test("Executors gives each one's cores, and totals those that are alive", async ({ page }) => {
+  await run(page, 'import pyspark\npyspark.SparkContext("local[29]").range(9).groupBy(abs).count()');
+  const cores = page.getByRole("table", { name: "Executors", exact: true }).locator("td:nth-child(3)");
+  await tab(page, "Executors").click();
+  await expect(cores).toHaveText(["4", "4", "4", "4", "4", "3", "3", "3", "29"]);
+  await tab(page, "Board").click();
+  await seekShuffle(page);
+  await breakSomething(page, "Kill an executor", "1");
+  await playhead(page).press("End");
+  await tab(page, "Executors").click();
+  await expect(cores).toHaveText(["–", "4", "4", "4", "4", "3", "3", "3", "25"]);
+});
+
 test("Storage shows blocks arriving, spilling and being evicted", async ({ page }) => {
   await setCluster(page, "Cache memory on each", "100 B");
   await run(

@@ -9,6 +9,7 @@ import {
   expectFile,
   expectNoRun,
   exportWork,
+  linkTo,
   pick,
   runToEnd,
   setExecutors,
@@ -76,6 +77,17 @@ test("own programs are made, renamed, deleted and brought back, and outlive a re
   await expect(code(page)).toHaveText("second = 2");
   await page.getByRole("button", { name: /^Cluster/ }).click();
   await expect(page.getByRole("combobox", { name: "Executors" })).toHaveValue("3");
+});
+
+test("Undo brings back the cluster that a deleted program had last", async ({ page }) => {
+  await visit(page, `./${linkTo({ source: "x = 1", scenario: { executors: 2 } })}`);
+  await write(page, "x = 2");
+  await setExecutors(page, "5");
+  await command(page, "Delete");
+  await button(page, "Undo").click();
+  await expect(code(page)).toHaveText("x = 2");
+  await page.getByRole("button", { name: /^Cluster/ }).click();
+  await expect(page.getByRole("combobox", { name: "Executors" })).toHaveValue("5");
 });
 
 test("a second tab follows the first, which can keep its version when that is replaced", async ({ page, context }) => {

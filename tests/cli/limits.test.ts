@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, story } from "./stories.ts";
+import { CLI, printed, story } from "./stories.ts";
 
 test("a range or a join that could never finish can be looked into, and is refused past that", () => {
   const entries = story(`big, many = spark.range(10**12), spark.range(10**6)
@@ -16,9 +16,18 @@ for data in big, sc.range(10**12), pairs:
         data.count()
     except Exception as error:
         print(str(error).partition("Shuffleboard does not support ")[2].splitlines()[0])`);
-  const printed = entries.flatMap((entry) => (entry.type === "output" ? entry.text : [])).join("");
   const range = "3\ngoing through a range of more than 10 billion numbers; this one has 1000000000000.\n";
-  expect(printed).toContain(`${range}${range}3\na join that pairs more than a billion rows in one task.`);
+  expect(printed(entries)).toContain(`${range}${range}3\na join that pairs more than a billion rows in one task.`);
+});
+
+test("stack makes at most 100,000 rows", () => {
+  const entries = story(`for height in 100_000, 100_001, 2**31 - 1:
+    try:
+        print(spark.sql(f"SELECT stack({height}, 1)").count())
+    except Exception as error:
+        print(error)`);
+  const refusal = "Shuffleboard does not support stack of more than 100000 rows.\n";
+  expect(printed(entries)).toBe(`100000\n${refusal}${refusal}`);
 });
 
 test("no damaged input stops a parser", () => {

@@ -1,7 +1,7 @@
 // What the page is told of real fits.
 
 import { expect, test } from "vitest";
-import { sum } from "../../www/src/page/format.ts";
+import { sum } from "../../www/src/page/arithmetic.ts";
 import { finalScenes, picturesOf, titleOf } from "../../www/src/page/model/scene.ts";
 import { Story } from "../../www/src/page/story/story.ts";
 import { printed, story } from "./stories.ts";

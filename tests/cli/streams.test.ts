@@ -227,3 +227,18 @@ except KeyboardInterrupt:
     "socket 0\ntopic 0\nsocket 1 a\ntopic 1 a\nsocket 1\ntopic 1 a\n05 []\n",
   );
 });
+
+test("a StreamingContext's checkpoint is found under a URL too, and recovering from it is refused", () => {
+  const source = `import os
+from pyspark.streaming import StreamingContext
+def setup():
+    ssc = StreamingContext(sc, 1)
+    ssc.queueStream([[1]]).foreachRDD(lambda rdd: None)
+    return ssc
+url = f"file://{os.getcwd()}/saved"
+ssc = StreamingContext.getOrCreate(url, setup)
+ssc.start()
+ssc.stop(stopSparkContext=False)
+attempt(lambda: StreamingContext.getOrCreate(url, setup))`;
+  expect(lines(source).at(-1)).toContain("recovering a StreamingContext from its checkpoint");
+});

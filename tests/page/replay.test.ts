@@ -52,6 +52,7 @@ test("a Scala log from a cluster shows a lost executor, the fetch failure and th
     [2, "complete", true],
     [3, "complete", true],
   ]);
+  expect(recovery.stages.map(({ wanted }) => wanted)).toEqual([4, 4, 2, 1]);
   expect(retried.stages[0].lanes.map(({ status }) => status)).toEqual(["success", "crashed", "success"]);
   // The second goes as the application ends.
   expect(all(story, "executor").map(({ state }) => state)).toEqual(["dead", "dead"]);

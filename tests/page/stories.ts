@@ -61,6 +61,7 @@ export function shuffleJob(sides: Run[][][], reducers: number, bucketOf: (key: s
     resubmitted: false,
     status: "complete",
     partitions,
+    wanted: partitions,
     reducers: writes,
     lanes: Array.from({ length: partitions }, (_, partition) => ({
       partition,

@@ -21,6 +21,7 @@ import {
   taskState,
 } from "../../www/src/page/views/progress";
 import { barsOf, ticksOf } from "../../www/src/page/views/tracks";
+import { DEFAULT_CORES } from "../../www/src/sandbox/protocol";
 
 function tell(source: string, scenario = {}): Story {
   const cwd = mkdtempSync(path.join(tmpdir(), "views-"));
@@ -146,6 +147,31 @@ pyspark.SparkContext("local[2]").parallelize([1]).count()`);
   expect(clusterAt(story, runOf(story.jobs[0]).to - 1).blocks.map(({ partition }) => partition)).toEqual([0, 1]);
   expect(clusterAt(story, 1).blocks).toEqual([]);
   expect(clusterAt(story, END)).toMatchObject({ blocks: [], application: { master: "local[2]" } });
+});
+
+test("the page and the engine agree on local[*]", () => {
+  expect(tell("sc.range(1).count()").application).toMatchObject({ master: "local[*]", cores: DEFAULT_CORES });
+});
+
+test("the last executor's replacement has its cores", () => {
+  const kill = (executor: number) => ({
+    point: { job: 0, stage: 0, attempt: 0 },
+    kind: { type: "killExecutor", executor },
+  });
+  const source = 'import pyspark\npyspark.SparkContext("local[9]").range(9).count()';
+  const story = tell(source, { faults: [8, 7, 6, 5, 4, 3, 2, 1].map(kill) });
+  expect([...clusterAt(story, END).cores]).toEqual([[9, 2]]);
+});
+
+test("a stage that fails or never runs wants only the partitions that its job asked for", () => {
+  const { jobs } = tell(`bad = sc.range(4, numSlices=4).map(lambda n: (1 / n, n))
+for rdd in bad, bad.groupByKey(3):
+    try: rdd.first()
+    except Exception: pass`);
+  expect(jobs.map(({ job }) => job.stages.map(({ status, wanted }) => `${status} ${wanted}`))).toEqual([
+    ["failed 1"],
+    ["failed 4", "neverRan 1"],
+  ]);
 });
 
 test("figures", () => {

@@ -109,8 +109,8 @@ impl<'a> Board<'a> {
     }
 
     /// Adds a stage that runs no task. If the job reads its shuffle, it shows the buckets that earlier jobs wrote.
-    pub fn idle_stage(&mut self, info: &StageInfo, status: StageStatus, read: bool) {
-        let mut stage = empty_stage(info, status);
+    pub fn idle_stage(&mut self, info: &StageInfo, status: StageStatus, wanted: u32, read: bool) {
+        let mut stage = empty_stage(info, status, wanted);
         let remembered = info.shuffle.filter(|_| read).and_then(|shuffle| self.memory.shuffles.get(&shuffle.id));
         if let Some((header, maps)) = remembered.filter(|(_, maps)| !maps.is_empty()).cloned() {
             let mut column = BoardColumn { id: take_id(&mut self.next_column), ..header };
@@ -125,15 +125,15 @@ impl<'a> Board<'a> {
     }
 
     /// Adds an attempt at a stage; `tasks` are in partition order.
-    pub fn stage(&mut self, info: &StageInfo, attempt: u32, resubmitted: bool, tasks: &[TaskEnd]) {
+    pub fn stage(&mut self, info: &StageInfo, attempt: u32, resubmitted: bool, wanted: u32, tasks: &[TaskEnd]) {
         let has = |status| tasks.iter().any(|task| task.status == status);
         let status = match (has(TaskStatus::Failed), has(TaskStatus::FetchFailed)) {
             (true, _) => StageStatus::Failed,
             (_, true) => StageStatus::FetchFailed,
             _ => StageStatus::Complete,
         };
-        let mut stage =
-            Stage { attempt, resubmitted, lanes: tasks.iter().map(lane).collect(), ..empty_stage(info, status) };
+        let lanes = tasks.iter().map(lane).collect();
+        let mut stage = Stage { attempt, resubmitted, lanes, ..empty_stage(info, status, wanted) };
         stage.skewed = super::advice::skewed(&stage.lanes);
         let positions = info.rdds.iter().enumerate().map(|(position, rdd)| (rdd.id, position)).collect();
         for (lane, task) in (0..).zip(tasks) {
@@ -210,7 +210,7 @@ fn header(column: &BoardColumn) -> BoardColumn {
     BoardColumn { id, label, role, detail, lines, node, method, parents: Vec::new(), cells: Vec::new() }
 }
 
-fn empty_stage(info: &StageInfo, status: StageStatus) -> Stage {
+fn empty_stage(info: &StageInfo, status: StageStatus, wanted: u32) -> Stage {
     let reducers = info.shuffle.map(|shuffle| shuffle.reducers);
     Stage {
         id: info.id,
@@ -219,6 +219,7 @@ fn empty_stage(info: &StageInfo, status: StageStatus) -> Stage {
         skewed: None,
         status,
         partitions: info.partitions,
+        wanted,
         reducers,
         lanes: Vec::new(),
         sender: None,

@@ -20,7 +20,7 @@ pub fn fault(kind: FaultKind, outputs: usize, effects: &[Entry]) -> Vec<Span> {
                 format!(", taking with it {losses}")
             };
             let added = effects.iter().find_map(|entry| match entry {
-                Entry::Executor(ExecutorChange { executor, state: ExecutorState::Added }) => {
+                Entry::Executor(ExecutorChange { executor, state: ExecutorState::Added, .. }) => {
                     Some(format!("; executor {executor} starts in its place"))
                 }
                 _ => None,

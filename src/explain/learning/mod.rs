@@ -3,16 +3,18 @@
 
 mod broadcast;
 mod caption;
+mod fits;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
 use super::story::{Entry, Focus, Job, Span, Step};
 use crate::trace::*;
 use broadcast::Broadcasts;
+use fits::Fits;
 
 /// Past this many rounds in a run, the rest of each loop plays in one step.
 const ROUND_BUDGET: u32 = 2_000;
@@ -45,6 +47,10 @@ pub enum LearningNews {
     },
     Evaluated {
         evaluation: Evaluation,
+        /// The `transform` that made the predictions. Its detail is the model's class.
+        scorer: Option<NodeId>,
+        /// The loop that fitted that model, where this is beyond doubt.
+        fit: Option<u32>,
     },
 }
 
@@ -76,7 +82,10 @@ pub struct Loops {
     begun: u32,
     rounds: u32,
     seen: HashSet<(String, Option<u32>)>,
+    /// Of the latest action.
     lines: Option<Lines>,
+    node: Option<NodeId>,
+    fits: Fits,
     jobs_begun: u32,
     /// The running job is the algorithm's own, and not one that SQL needs for its input.
     own_job: bool,
@@ -88,14 +97,14 @@ pub struct Loops {
 
 impl Loops {
     /// Hears each event before the narrator does. Returns the entries that are ready for the page.
-    pub fn hear(&mut self, event: &Event) -> Vec<Entry> {
+    pub fn hear(&mut self, event: &Event, nodes: &HashMap<NodeId, Node>) -> Vec<Entry> {
         self.broadcasts.hear(event);
         match event {
-            Event::Action(action) => self.lines = action.lines,
+            Event::Action(action) => (self.lines, self.node) = (action.lines, action.node),
             Event::JobStart(start) => {
                 (self.jobs_begun, self.own_job) = (start.ordinal + 1, start.reason == Reason::Action);
             }
-            Event::Learning(event) => self.learn(event.clone()),
+            Event::Learning(event) => self.learn(event.clone(), nodes),
             Event::Crashed(_) | Event::NextCell | Event::Ended => (0..self.frames.len()).for_each(|_| self.end(None)),
             _ => {}
         }
@@ -151,12 +160,14 @@ impl Loops {
         self.emit(Entry::Step(Step { caption, lines: self.lines, focus, point }));
     }
 
-    fn learn(&mut self, event: LearningEvent) {
+    fn learn(&mut self, event: LearningEvent, nodes: &HashMap<NodeId, Node>) {
         match (event, self.frames.last_mut()) {
             (LearningEvent::Begin(about), _) => self.begin(about),
-            (LearningEvent::Evaluated(evaluation), _) => {
+            (LearningEvent::Evaluated(evaluation), frame) => {
+                let scorer = fits::scorer(self.node, nodes);
+                let fit = scorer.and_then(|scorer| self.fits.behind(scorer, frame.map(|frame| frame.id)));
                 self.step(caption::evaluated(&evaluation), Focus::Evaluated);
-                self.news(LearningNews::Evaluated { evaluation });
+                self.news(LearningNews::Evaluated { evaluation, scorer: scorer.map(|node| node.id), fit });
             }
             (LearningEvent::Data(data), Some(frame)) => {
                 if let Data::Grid(grid) = &data {
@@ -175,6 +186,7 @@ impl Loops {
     fn begin(&mut self, about: Loop) {
         let (id, within) = (self.begun, self.frames.last().map(|frame| frame.id));
         self.begun += 1;
+        self.fits.add(id, &about.algorithm, within);
         let noun = caption::noun(about.technique).into();
         self.news(LearningNews::Begun { id, about: about.clone(), noun, within });
         let place = (about.algorithm.clone(), self.lines.map(|lines| lines.first));
@@ -292,6 +304,7 @@ impl Loops {
     fn end(&mut self, ending: Option<Ending>) {
         self.tell_round();
         let Some(frame) = self.frames.pop() else { return };
+        self.fits.forget_within(frame.id);
         let caption = ending.map(|ending| caption::learnt(&frame, ending));
         frame.held.into_iter().flatten().for_each(|entry| self.emit(entry));
         caption.into_iter().for_each(|caption| self.step(caption, Focus::Learnt { of: frame.id }));

@@ -105,6 +105,7 @@ impl<'a> Teller<'a> {
             python_version: String::new(),
             executors: executors.len().max(1) as u32,
             cores: executors.values().fold(0, |all, cores| cores.saturating_add(all)),
+            executor_cores: executors.values().copied().collect(),
             executor_memory: self.history.memory,
             driver_memory: result_limit.unwrap_or(1 << 30),
             settings: properties.iter().map(setting).collect(),
@@ -185,9 +186,9 @@ impl<'a> Teller<'a> {
             stages,
         }));
         for attempt in job.attempts.iter().filter(|attempt| !attempt.tasks.is_empty()) {
-            let log::Stage { id: stage, attempt: number, .. } = attempt.stage;
+            let log::Stage { id: stage, attempt: number, tasks: wanted, .. } = attempt.stage;
             let Some(position) = start.stages.iter().position(|listed| listed.id == stage) else { continue };
-            self.narrator.hear(Event::StageSubmitted { stage, attempt: number, time });
+            self.narrator.hear(Event::StageSubmitted { stage, attempt: number, wanted, time });
             for task in &attempt.tasks {
                 let fatal = fatal.is_some_and(|fatal| fatal.info.id == task.info.id);
                 let task = self.task(task, &layouts[position], failure.clone().filter(|_| fatal));
@@ -197,7 +198,8 @@ impl<'a> Teller<'a> {
         self.narrator.hear(Event::JobEnd { job: start.id, time: self.time(end.time), error: failure });
         for id in &job.lost {
             if let Some(executor) = self.executor(id) {
-                self.narrator.hear(Event::Executor(ExecutorChange { executor, state: ExecutorState::Dead }));
+                let cores = self.history.executors[executor as usize - 1];
+                self.narrator.hear(Event::Executor(ExecutorChange { executor, state: ExecutorState::Dead, cores }));
             }
         }
     }

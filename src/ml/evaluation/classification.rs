@@ -4,7 +4,7 @@ use super::{Figures, label, weight};
 use crate::error::{Result, failure};
 use crate::ml::feature::Assembly;
 use crate::ml::stat::as_number;
-use crate::ml::{Dataset, Datum, Stage, col, number, sql};
+use crate::ml::{Dataset, Datum, Stage, col, sql};
 use crate::sql::expr::Expr;
 use crate::sql::types::{DataType, Value};
 use crate::trace::Evidence;
@@ -38,7 +38,7 @@ pub async fn multiclass(stage: &Stage, data: &mut Dataset<'_>) -> Result<Figures
             DataType::Vector => Assembly::ToArray { floats: false }.of(col(probability))?,
             _ => col(probability),
         };
-        let args = [chances, label.unalias().clone(), weight(stage, data)?, number(stage.number("eps")?)];
+        let args = [chances, label.unalias().clone(), weight(stage, data)?, Expr::double(stage.number("eps")?)];
         let loss = sql("sum(-ln(least(greatest($0[int($1)], $3), 1 - $3)) * $2) / sum($2)", &args)?;
         return Ok((vec![("logLoss", as_number(&data.aggregate(Vec::new(), vec![loss]).await?[0][0]).into())], None));
     }

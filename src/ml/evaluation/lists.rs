@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::ml::stat::as_number;
-use crate::ml::{Dataset, Stage, col, number, sql};
+use crate::ml::{Dataset, Stage, col, sql};
 use crate::sql::expr::Expr;
 use crate::sql::types::DataType;
 
@@ -57,7 +57,7 @@ pub async fn score(stage: &Stage, data: &mut Dataset<'_>) -> Result<f64> {
         [sql(&format!("sum(if(relevant = 0, 0, {}))", ranking(metric)), &[])?, sql("count(1)", &[])?]
     } else {
         data.put("n", sql("size(array_intersect(p, l))", &[])?, None)?;
-        let ((top, bottom), label) = (multilabel(metric), [number(stage.number("metricLabel")?)]);
+        let ((top, bottom), label) = (multilabel(metric), [Expr::double(stage.number("metricLabel")?)]);
         [sql(top, &label)?, sql(bottom, &label)?]
     };
     let found = data.aggregate(Vec::new(), fraction.into()).await?.concat();

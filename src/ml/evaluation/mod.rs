@@ -7,7 +7,7 @@ mod silhouette;
 pub use silhouette::Silhouette;
 
 use super::stat::{Summary, Sums, nothing_added};
-use super::{Dataset, Datum, Stage, double, number, sql, unknown};
+use super::{Dataset, Datum, Stage, double, sql, unknown};
 use crate::error::{Result, SparkError, require};
 use crate::sql::expr::Expr;
 use crate::sql::types::DataType;
@@ -55,11 +55,11 @@ fn label(stage: &Stage, data: &Dataset) -> Result<Expr> {
 }
 
 fn weight(stage: &Stage, data: &Dataset) -> Result<Expr> {
-    let Some(name) = stage.optional_text("weightCol") else { return Ok(number(1.0)) };
+    let Some(name) = stage.optional_text("weightCol") else { return Ok(Expr::double(1.0)) };
     data.require_numeric(name)?;
     let checked = "CASE WHEN isnull($0) OR isnan($0) THEN raise_error('Weights MUST NOT be Null or NaN') \
         WHEN $0 < 0 OR $0 = $1 THEN raise_error('Weights MUST NOT be Negative or Infinity, but got ' || $0) ELSE $0 END";
-    sql(checked, &[double(name), number(f64::INFINITY)])
+    sql(checked, &[double(name), Expr::double(f64::INFINITY)])
 }
 
 async fn regression(stage: &Stage, data: &mut Dataset<'_>) -> Result<Figures> {

@@ -9,7 +9,7 @@ use super::scalers::vector_input;
 use crate::error::{Result, SparkError, failure, illegal, require};
 use crate::ml::attribute::{Attribute, Group, Kind};
 use crate::ml::stat::{self, Sums, as_number};
-use crate::ml::{Dataset, Datum, Stage, cast, col, double, java_text, sql};
+use crate::ml::{Dataset, Datum, Stage, col, double, java_text, sql};
 use crate::sql::expr::{Expr, errors};
 use crate::sql::functions::{Args, Output, Udf};
 use crate::sql::types::{DataType, Value, VectorRef};
@@ -77,10 +77,8 @@ fn label_of(data: &Dataset, input: &str, output: &str) -> Result<Expr> {
         format!("The input column {input} must be either string type or numeric type, but got {data_type}.")
     })?;
     data.require_absent(output)?;
-    Ok(cast(
-        if data_type.is_floating() { sql("if(isnan($0), NULL, $0)", &[col(input)])? } else { col(input) },
-        "string",
-    ))
+    let value = if data_type.is_floating() { sql("if(isnan($0), NULL, $0)", &[col(input)])? } else { col(input) };
+    Ok(value.cast_to("string"))
 }
 
 pub async fn fit_labels(stage: &Stage, data: &mut Dataset<'_>) -> Result<Learned> {
@@ -146,7 +144,7 @@ pub fn index_to_string(stage: &Stage, data: &mut Dataset) -> Result<()> {
     })?;
     let count = Expr::int(labels.len() as i32);
     let labels = Value::List(labels.into_iter().map(Value::String).collect());
-    let args = [cast(col(input), "int"), count, Expr::Literal(labels, DataType::array(DataType::String, false))];
+    let args = [col(input).cast_to("int"), count, Expr::Literal(labels, DataType::array(DataType::String, false))];
     let label =
         "CASE WHEN 0 <= $0 AND $0 < $1 THEN $2[$0] ELSE raise_error(printf('Unseen index: %s ??', string($0))) END";
     data.append(stage.text("outputCol")?, sql(label, &args)?, None)

@@ -3,6 +3,8 @@
 
 mod assembler;
 mod categories;
+mod formula;
+mod formula_terms;
 mod mapping;
 mod numbers;
 mod scalers;
@@ -37,6 +39,7 @@ pub async fn fit(stage: &Stage, data: &mut Dataset<'_>) -> Result<Datum> {
         "OneHotEncoder" => categories::fit_sizes(stage, data).await,
         "PCA" => scalers::fit_components(stage, data).await,
         "QuantileDiscretizer" => numbers::fit_splits(stage, data).await,
+        "RFormula" => formula::plan(stage, data).await,
         "RobustScaler" => scalers::fit_quantiles(stage, data).await,
         "StringIndexer" => categories::fit_labels(stage, data).await,
         "VarianceThresholdSelector" => selectors::fit_variance(stage, data).await,
@@ -72,6 +75,7 @@ pub fn transform(stage: &Stage, data: &mut Dataset) -> Result<()> {
         "NGram" | "RegexTokenizer" | "Tokenizer" => text::tokenize,
         "OneHotEncoderModel" => categories::encode,
         "ReadLibsvm" => libsvm::read,
+        "RFormulaModel" => formula::finish,
         "StopWordsRemover" => text::remove_stop_words,
         "StringIndexerModel" => categories::index_strings,
         "VectorAssembler" => assembler::assemble,

@@ -8,7 +8,7 @@ use super::mapping::Mapping;
 use crate::error::{Result, failure, illegal, require};
 use crate::ml::attribute::{Attribute, Group};
 use crate::ml::stat::{as_number, as_numbers};
-use crate::ml::{Dataset, Datum, Stage, cast, col, double, java_text, number, sql};
+use crate::ml::{Dataset, Datum, Stage, col, double, java_text, sql};
 use crate::sql::expr::Expr;
 use crate::sql::functions::{Args, Udf};
 use crate::sql::types::DataType;
@@ -18,8 +18,10 @@ pub fn binarize(stage: &Stage, data: &mut Dataset) -> Result<()> {
         let (field, threshold) = (data.field(input)?, threshold.number());
         let (value, metadata) = match &field.data_type {
             DataType::Double => {
-                let marked =
-                    sql("CASE WHEN NOT isnan($0) AND $0 > $1 THEN 1D ELSE 0D END", &[col(input), number(threshold)]);
+                let marked = sql(
+                    "CASE WHEN NOT isnan($0) AND $0 > $1 THEN 1D ELSE 0D END",
+                    &[col(input), Expr::double(threshold)],
+                );
                 (marked?, Attribute::binary().metadata())
             }
             DataType::Vector => {
@@ -84,7 +86,7 @@ pub fn bucketize(stage: &Stage, data: &mut Dataset) -> Result<()> {
 /// An aggregate that gives an array of them, within the stage's `relativeError`. It leaves out NaN.
 pub fn quantiles(stage: &Stage, value: Expr, shares: &[f64]) -> Result<Expr> {
     let accuracy = (1.0 / stage.number("relativeError")?).round() as i32;
-    let shares = Expr::function("array", shares.iter().copied().map(number).collect());
+    let shares = Expr::function("array", shares.iter().copied().map(Expr::double).collect());
     sql("percentile_approx(nanvl($0, NULL), $1, $2)", &[value, shares, Expr::int(accuracy)])
 }
 
@@ -119,7 +121,7 @@ pub async fn fit_surrogates(stage: &Stage, data: &mut Dataset<'_>) -> Result<Dat
         data.require_numeric(input)?;
         let is_new = pairs[..index].iter().all(|earlier| earlier.0 != *input && earlier.1 != *output);
         require(is_new, || format!("The input column {input} or the output column {output} is listed twice."))?;
-        let present = sql("CASE WHEN NOT isnan($0) AND $0 <> $1 THEN $0 END", &[double(input), number(missing)])?;
+        let present = sql("CASE WHEN NOT isnan($0) AND $0 <> $1 THEN $0 END", &[double(input), Expr::double(missing)])?;
         aggregates.push(match stage.text("strategy")? {
             "mean" => sql("avg($0)", &[present])?,
             "median" => sql("$0[0]", &[quantiles(stage, present, &[0.5])?])?,
@@ -141,9 +143,9 @@ pub fn impute(stage: &Stage, data: &mut Dataset) -> Result<()> {
         let data_type = data.require_numeric(&input)?.data_type;
         let unfitted = || illegal(format!("The imputer was not fitted on the column {input}."));
         let surrogate = stage.data.entry(&input).ok_or_else(unfitted)?.number();
-        let args = [double(&input), number(missing), number(surrogate)];
+        let args = [double(&input), Expr::double(missing), Expr::double(surrogate)];
         let filled = sql("CASE WHEN isnull($0) THEN $2 WHEN $0 = $1 THEN $2 ELSE $0 END", &args)?;
-        data.put(&output, cast(filled, &data_type.json()), None)?;
+        data.put(&output, filled.cast_to(&data_type.json()), None)?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::error::{Result, SparkError, illegal, require};
 use crate::ml::attribute::Group;
 use crate::ml::stat::as_number;
 use crate::ml::vectors::Entries;
-use crate::ml::{Dataset, Datum, Stage, cast, col, double, sql};
+use crate::ml::{Dataset, Datum, Stage, col, double, sql};
 use crate::rdd::murmur3::hash_bytes;
 use crate::sql::expr::Expr;
 use crate::sql::expr::hash::{Algorithm, SEED};
@@ -225,7 +225,7 @@ pub fn hash_features(stage: &Stage, data: &mut Dataset) -> Result<()> {
         require(found.is_numeric() || matches!(found, DataType::String | DataType::Boolean), || {
             format!("FeatureHasher requires columns to be of numeric, boolean or string. Column {name} was {found}")
         })?;
-        Ok(if found.is_numeric() && !categorical.contains(name) { double(name) } else { cast(col(name), "string") })
+        Ok(if found.is_numeric() && !categorical.contains(name) { double(name) } else { col(name).cast_to("string") })
     };
     let args = names.iter().map(argument).collect::<Result<_>>()?;
     let hashed = Expr::udf(&Text::HashColumns { names, size }, args, DataType::Vector)?;

@@ -11,8 +11,9 @@ use super::arrays::Arrays;
 use super::jobs::{Jobs, narrow, op};
 use super::task::{Task, Work, child_of, chip, decode};
 use crate::error::{Result, SparkError, illegal};
-use crate::ml::{Dataset, Pending, Stage, col, double, java_text, number, vectors};
+use crate::ml::{Dataset, Pending, Stage, col, double, java_text, vectors};
 use crate::rdd::Rdd;
+use crate::sql::expr::Expr;
 use crate::sql::expr::errors::runtime;
 use crate::sql::functions::Arg;
 use crate::sql::types::{Cell, Column, Values, VectorRef};
@@ -230,8 +231,8 @@ impl Source {
     pub fn of<'a>(data: &'a mut Dataset, stage: &'a Stage, needs: Needs) -> Pending<'a, Self> {
         Box::pin(async move {
             let (features, label) = (stage.text("featuresCol")?, stage.optional_text("labelCol").unwrap_or_default());
-            let labels = if needs.labels == Labels::Unused { number(0.0) } else { double(label) };
-            let weights = stage.optional_text("weightCol").map_or(number(1.0), double);
+            let labels = if needs.labels == Labels::Unused { Expr::double(0.0) } else { double(label) };
+            let weights = stage.optional_text("weightCol").map_or(Expr::double(1.0), double);
             let names = super::names::of(data, features, label)?;
             let frame = data.select(vec![labels.alias("label"), weights.alias("weight"), col(features)])?;
             Ok(Self { rows: data.to_rdd(&frame).await?, needs, names })

@@ -4,7 +4,7 @@
 use super::Sums;
 use super::sums::make_room;
 use crate::error::{Result, failure, require};
-use crate::ml::{Dataset, number};
+use crate::ml::Dataset;
 use crate::sql::expr::Expr;
 use crate::sql::types::VectorRef;
 
@@ -61,7 +61,7 @@ pub fn merge(state: &mut [f64], other: &[f64]) {
 
 impl Summary {
     pub async fn of(data: &mut Dataset<'_>, vectors: Expr) -> Result<Self> {
-        let state = Sums::Summary(Vec::new()).over(data, vec![vectors, number(1.0)]).await?;
+        let state = Sums::Summary(Vec::new()).over(data, vec![vectors, Expr::double(1.0)]).await?;
         if state.is_empty() { Err(failure(nothing_added())) } else { Ok(Self(state)) }
     }
 

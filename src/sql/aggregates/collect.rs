@@ -2,9 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::jvm_order::hash_code;
 use super::{Fold, OBJECT, aggregate, field};
 use crate::error::Result;
+use crate::sql::jvm_order::hash_code;
 
 use crate::sql::expr::Call;
 use crate::sql::functions::{Function, Output};

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::jvm_order::hash_code;
 use super::{Fold, OBJECT, aggregate, field};
 use crate::error::Result;
 use crate::sql::functions::Function;
+use crate::sql::jvm_order::hash_code;
 use crate::sql::types::{Builder, Column, DataType, StructField, Value};
 
 pub const FUNCTIONS: &[Function] = &[aggregate("frequent-items", "any, const int -> _!", |call| {

@@ -9,7 +9,6 @@ mod collect;
 mod distinct_count;
 mod distinct_count_bias;
 mod frequent;
-mod jvm_order;
 mod moments;
 mod ordered;
 mod percentile;

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 
 use super::collect::List;
-use super::jvm_order::open_hash_order;
 use super::{Fold, OBJECT, aggregate, field};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::{Call, Expr};
 use crate::sql::functions::{Arg, Function, Output};
+use crate::sql::jvm_order::open_hash_order;
 use crate::sql::types::{Builder, Column, DataType, Physical, StructField, Value, decimal};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -185,7 +185,7 @@ impl Approximate {
         2.0 * self.error * count as f64
     }
 
-    /// Merges neighbours, from the greatest down, while the error allows. The least sample always stays.
+    /// Merges neighbours, from the greatest down, while the error allows. The least sample stays, unless it or the next is NaN.
     fn compress(&self, samples: &mut Vec<Sample>, slack: f64) {
         let [least, rest @ ..] = &samples[..] else { return };
         let mut kept: Vec<Sample> = Vec::new();
@@ -195,7 +195,9 @@ impl Approximate {
                 _ => kept.push(*sample),
             }
         }
-        kept.push(*least);
+        if kept.last().is_none_or(|next| least.value <= next.value) {
+            kept.push(*least);
+        }
         kept.reverse();
         *samples = kept;
     }

@@ -7,14 +7,10 @@ use crate::SPARK_VERSION;
 use crate::error::Result;
 use crate::sql::expr::{Expr, Settings};
 use crate::sql::tree::join_text;
-use crate::sql::types::{DataType, Value, quote, quote_if_needed};
+use crate::sql::types::{DataType, Value, quote, quote_if_needed, quote_text};
 
 fn row(cells: [&str; 3]) -> Vec<Value> {
     cells.map(|cell| Value::String(cell.into())).into()
-}
-
-fn literal(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "\\'"))
 }
 
 fn listed<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a String)>) -> Option<String> {
@@ -24,7 +20,7 @@ fn listed<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a String)>) -> Opti
 
 fn clause<'a>(name: &str, pairs: impl IntoIterator<Item = (&'a String, &'a String)>) -> String {
     let mut pairs: Vec<_> =
-        pairs.into_iter().map(|(key, value)| format!("{} = {}", literal(key), literal(value))).collect();
+        pairs.into_iter().map(|(key, value)| format!("{} = {}", quote_text(key), quote_text(value))).collect();
     pairs.sort();
     if pairs.is_empty() { String::new() } else { format!("{name} (\n  {})\n", pairs.join(",\n  ")) }
 }
@@ -43,7 +39,7 @@ impl Column {
             let _ = write!(text, " {}", self.data_type.sql());
         }
         text.extend(self.default.iter().map(|default| format!(" DEFAULT {default}")));
-        text.extend(self.comment.iter().map(|comment| format!(" COMMENT {}", literal(comment))));
+        text.extend(self.comment.iter().map(|comment| format!(" COMMENT {}", quote_text(comment))));
         text
     }
 }
@@ -111,7 +107,7 @@ impl Table {
 
     pub fn definition(&self) -> String {
         let columns = |typed| join_text(self.columns().iter().map(|column| column.definition(typed)), ",\n  ");
-        let comment = self.comment.as_ref().map(|it| format!("COMMENT {}\n", literal(it))).unwrap_or_default();
+        let comment = self.comment.as_ref().map(|it| format!("COMMENT {}\n", quote_text(it))).unwrap_or_default();
         let (name, properties) = (self.name.join("."), clause("TBLPROPERTIES", &self.properties));
         match &self.content {
             Content::View(view) => {

@@ -17,9 +17,9 @@ pub struct Drop {
 /// Each value, with the columns that it is for; without names, all columns of its kind.
 #[derive(Clone, Deserialize)]
 pub struct Fill {
-    values: Vec<(Expr, Option<Vec<String>>)>,
+    pub values: Vec<(Expr, Option<Vec<String>>)>,
     /// Whether a value is cast to its column's type, rather than skipped if it is of another kind.
-    coerce: bool,
+    pub coerce: bool,
 }
 
 #[derive(Clone, Deserialize)]

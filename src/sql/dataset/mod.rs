@@ -1,9 +1,10 @@
 //! DataFrame methods. Each one puts an unresolved operator on top of the plan that it is called on.
 
 mod columns;
-mod grouped;
-mod missing_values;
+pub mod grouped;
+pub mod missing_values;
 mod reconcile;
+mod statistics;
 mod streaming;
 
 use serde::Deserialize;
@@ -16,8 +17,8 @@ use super::expr::{Expr, Settings, SortOrder};
 use super::logical::{Join, JoinHint, JoinType, Op, Plan, Sample, Unpivot, Unresolved};
 use super::operators::poisson::MEAN_LIMIT;
 use super::tree::Tree;
-use super::types::{DataType, Value};
-use crate::error::{Result, SparkError};
+use super::types::DataType;
+use crate::error::{Result, SparkError, unmet};
 
 #[derive(Clone, Deserialize)]
 pub enum Transformation {
@@ -77,6 +78,7 @@ pub enum Transformation {
     DropMissing(missing_values::Drop),
     FillMissing(missing_values::Fill),
     Replace(missing_values::Replace),
+    Statistic(statistics::Statistic),
 }
 
 /// The DataFrame that a method was called on.
@@ -141,18 +143,15 @@ impl Dataset<'_> {
             Transformation::DropMissing(drop) => Op::Filter(drop.condition(self)?),
             Transformation::FillMissing(fill) => Op::Project(fill.list(self)?),
             Transformation::Replace(replace) => Op::Project(replace.list(self)?),
+            Transformation::Statistic(statistic) => statistic.op(self)?,
         };
         Ok(input.then(op, None))
     }
 }
 
-fn requirement_failed(text: String) -> SparkError {
-    SparkError::new("IllegalArgumentException", format!("requirement failed: {text}"))
-}
-
 pub fn partition_count(count: i64) -> Result<u32> {
     let positive = u32::try_from(count).ok().filter(|&count| count > 0);
-    positive.ok_or_else(|| requirement_failed(format!("Number of partitions ({count}) must be positive.")))
+    positive.ok_or_else(|| unmet(format!("Number of partitions ({count}) must be positive.")))
 }
 
 pub fn checked(sample: Sample) -> Result<Sample> {
@@ -162,8 +161,8 @@ pub fn checked(sample: Sample) -> Result<Sample> {
     if sample.upper >= 0.0 && (sample.with_replacement || sample.upper <= 1.0) {
         return Ok(sample);
     }
-    let fraction = Expr::Literal(Value::Double(sample.upper), DataType::Double);
-    Err(requirement_failed(format!("Sampling fraction ({fraction}) must be on interval [0, 1] without replacement")))
+    let fraction = Expr::double(sample.upper);
+    Err(unmet(format!("Sampling fraction ({fraction}) must be on interval [0, 1] without replacement")))
 }
 
 fn repartition(partitions: Option<i64>, mut keys: Vec<Expr>, by_range: bool) -> Result<Op> {

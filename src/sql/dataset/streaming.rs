@@ -1,7 +1,7 @@
 //! `withWatermark` and `dropDuplicatesWithinWatermark`.
 
-use super::{Dataset, requirement_failed};
-use crate::error::Result;
+use super::Dataset;
+use crate::error::{Result, unmet};
 use crate::sql::expr::ExprId;
 use crate::sql::expr::errors::{analysis, quoted};
 use crate::sql::expr::parse::attribute_name;
@@ -18,7 +18,7 @@ impl Dataset<'_> {
         let column = self.column(name)?;
         let watermark = Watermark { id: ExprId::fresh(), column: column.to_expr(), delay: interval };
         if watermark.delay_ms() < 0 {
-            return Err(requirement_failed(format!("delay threshold ({delay}) should not be negative.")));
+            return Err(unmet(format!("delay threshold ({delay}) should not be negative.")));
         }
         if !attribute_name(name)?.last().is_some_and(|last| self.settings.same_name(last, &column.name)) {
             let text = format!(

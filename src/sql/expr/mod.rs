@@ -6,6 +6,7 @@
 
 pub mod cast;
 pub mod coercion;
+mod column_text;
 pub mod errors;
 mod evaluate;
 pub mod hash;
@@ -24,6 +25,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 pub use evaluate::{Context, Input, Vector};
+pub use text::case_when;
 
 use super::types::pattern::Pattern;
 use super::types::{DataType, StructField, Value, quote};

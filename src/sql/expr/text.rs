@@ -159,6 +159,15 @@ fn render_cast(child: &Expr, to: &DataType, forgiving: bool, form: Form) -> Stri
     }
 }
 
+/// `args` are conditions and values in turn, and then perhaps the value for the other rows.
+pub fn case_when(args: &[Expr], text: &dyn Fn(&Expr) -> String) -> String {
+    let branch = |pair: &[Expr]| match pair {
+        [condition, value] => format!(" WHEN {} THEN {}", text(condition), text(value)),
+        rest => format!(" ELSE {}", text(&rest[0])),
+    };
+    format!("CASE{} END", args.chunks(2).map(branch).collect::<String>())
+}
+
 fn lambda(body: &Expr, variables: Vec<Expr>, form: Form) -> String {
     let hidden = if form == Form::Plan { ", false" } else { "" };
     format!("lambdafunction({}, {}{hidden})", body.render(form), list(&variables, form, ", "))
@@ -194,7 +203,7 @@ fn literal(value: &Value, data_type: &DataType, form: Form) -> String {
     }
 }
 
-fn plain(value: &Value, data_type: &DataType) -> String {
+pub(super) fn plain(value: &Value, data_type: &DataType) -> String {
     Style::cast(Zone::UTC, false).text(Column::of(&value.to_array(data_type, 1)).cell(0), data_type)
 }
 
@@ -269,13 +278,7 @@ impl Call {
     fn render_irregular(&self, form: Form) -> Option<String> {
         let arg = |index: usize| self.args[index].render(form);
         Some(match (self.name.as_str(), form) {
-            ("when", _) => {
-                let branch = |pair: &[Expr]| match pair {
-                    [condition, value] => format!(" WHEN {} THEN {}", condition.render(form), value.render(form)),
-                    rest => format!(" ELSE {}", list(rest, form, "")),
-                };
-                format!("CASE{} END", self.args.chunks(2).map(branch).collect::<String>())
-            }
+            ("when", _) => case_when(&self.args, &|arg| arg.render(form)),
             ("library-function" | "library-aggregate", _) => {
                 let (cargo, args) = Cargo::of(self).ok()?;
                 format!("{}({})", cargo.title, list(args, form, ", "))

@@ -73,6 +73,10 @@ impl Expr {
         Self::Literal(Value::Long(value), DataType::Long)
     }
 
+    pub fn double(value: f64) -> Self {
+        Self::Literal(Value::Double(value), DataType::Double)
+    }
+
     pub fn string(value: impl Into<String>) -> Self {
         Self::Literal(Value::String(value.into()), DataType::String)
     }
@@ -80,6 +84,16 @@ impl Expr {
     /// An unresolved column, whose name is taken as it is.
     pub fn column(name: impl Into<String>) -> Self {
         Self::UnresolvedAttribute(vec![name.into()], None)
+    }
+
+    /// An unresolved column, whose name may have dots and backticks.
+    pub fn dotted(name: &str) -> Result<Self> {
+        Ok(Self::UnresolvedAttribute(super::parse::attribute_name(name)?, None))
+    }
+
+    /// An unresolved cast.
+    pub fn cast_to(self, ddl: &str) -> Self {
+        Self::UnresolvedCast(self.into(), ddl.into(), false)
     }
 
     /// An unresolved call.

@@ -61,12 +61,20 @@ impl Charset {
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         match (self, str::from_utf8(bytes)) {
             (Utf8, Ok(text)) => Cow::Borrowed(text),
-            _ => Cow::Owned(self.convert(bytes)),
+            _ => Cow::Owned(self.convert(bytes, char::REPLACEMENT_CHARACTER)),
         }
     }
 
-    fn convert(self, bytes: &[u8]) -> String {
-        let invalid = char::REPLACEMENT_CHARACTER;
+    /// Nothing, if any of it is not valid.
+    pub fn decode_exactly(self, bytes: &[u8]) -> Option<String> {
+        if self == Utf8 {
+            return String::from_utf8(bytes.into()).ok();
+        }
+        // A question mark that the bytes themselves hold is there with any other stand-in too.
+        Some(self.convert(bytes, '?')).filter(|text| !text.contains('?') || *text == self.convert(bytes, '!'))
+    }
+
+    fn convert(self, bytes: &[u8], invalid: char) -> String {
         let width = match self {
             Utf8 => return String::from_utf8_lossy(bytes).into(),
             Latin1 => return bytes.iter().map(|&byte| char::from(byte)).collect(),
@@ -86,6 +94,16 @@ impl Charset {
         };
         text.extend((!bytes.len().is_multiple_of(width)).then_some(invalid));
         text
+    }
+
+    /// Nothing, if the encoding lacks one of the characters.
+    pub fn encode_exactly(self, text: &str) -> Option<Vec<u8>> {
+        let fits = match self {
+            Latin1 => text.chars().all(|it| it <= '\u{ff}'),
+            Ascii => text.is_ascii(),
+            _ => true,
+        };
+        fits.then(|| self.encode(text.into()))
     }
 
     /// A character that the encoding lacks becomes a question mark.

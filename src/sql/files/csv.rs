@@ -8,7 +8,7 @@ use crate::sql::expr::coercion::wider_type_without_strings;
 use crate::sql::expr::errors;
 use crate::sql::types::datetime::{self, DAY, Zone};
 use crate::sql::types::pattern::TimePatterns;
-use crate::sql::types::{Cell, DataType, Style, Value, Values, append, decimal, same_bytes};
+use crate::sql::types::{Cell, DataType, StructField, Style, Value, Values, append, decimal, same_bytes};
 
 /// An option of our own, in microseconds: a time of day without a date falls on today.
 const NOW: &str = "the time";
@@ -160,20 +160,31 @@ impl CsvOptions {
     }
 
     /// Appends a value as the field at this position of its line.
-    pub fn write(&self, position: usize, cell: Cell, data_type: &DataType, out: &mut String) {
-        let mut text = String::new();
+    pub fn write_row(&self, row: Cell, fields: &[StructField], out: &mut String) {
+        let mut text = String::with_capacity(64);
+        for (position, StructField { data_type, .. }) in fields.iter().enumerate() {
+            let cell = row.field(position);
+            let field = match &cell.column.values {
+                _ if cell.is_null() => None,
+                Values::String(values) => Some(values.value(cell.row)),
+                _ => Some(self.text(cell, data_type, &mut text)),
+            };
+            self.write_text(position, field, out);
+        }
+    }
+
+    fn text<'a>(&self, cell: Cell, data_type: &DataType, text: &'a mut String) -> &'a str {
+        text.clear();
         match (&cell.column.values, data_type) {
-            _ if cell.is_null() => return self.write_text(position, None, out),
-            (Values::String(values), _) => return self.write_text(position, Some(values.value(cell.row)), out),
             (Values::Long(values), _) if data_type.is_datetime() => {
-                self.patterns.write(values[cell.row], data_type, &self.style.zone, &self.zone_name, &mut text);
+                self.patterns.write(values[cell.row], data_type, &self.style.zone, &self.zone_name, text);
             }
             (Values::Decimal(values), DataType::Decimal(_, scale)) => {
-                decimal::write_scientific(values[cell.row], *scale, &mut text);
+                decimal::write_scientific(values[cell.row], *scale, text);
             }
-            _ => self.style.write(cell, data_type, &mut text),
+            _ => self.style.write(cell, data_type, text),
         }
-        self.write_text(position, Some(&text), out);
+        text
     }
 
     pub fn write_text(&self, position: usize, text: Option<&str>, out: &mut String) {

@@ -68,11 +68,7 @@ fn from_csv(a: &Args) -> Result<ArrayRef> {
 
 fn to_csv(a: &Args) -> Result<ArrayRef> {
     let ((_, options), schema) = (options(a.call, 1)?, a.type_of(0));
-    a.write(|row, out| {
-        for (index, field) in schema.fields().iter().enumerate() {
-            options.write(index, a.cell(0, row).field(index), &field.data_type, out);
-        }
-    })
+    a.write(|row, out| options.write_row(a.cell(0, row), schema.fields(), out))
 }
 
 fn schema_of_csv(a: &Args) -> Result<ArrayRef> {

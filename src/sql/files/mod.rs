@@ -3,7 +3,7 @@
 //! `spark.read` ([`source`]) lists the files ([`listing`], [`partitions`]) and works out their schema ([`infer`]). A
 //! query drops the folders that it cannot need ([`pruning`]); its tasks cut files into [`records`] and [`read`] them.
 
-mod charset;
+pub mod charset;
 mod csv;
 pub mod csv_functions;
 mod csv_rows;

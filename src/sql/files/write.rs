@@ -40,7 +40,7 @@ pub fn fresh_uuid(salt: i64) -> String {
 #[derive(Deserialize)]
 pub struct Write {
     pub format: String,
-    /// Absolute. Files are added to whatever is there.
+    /// Absolute, by the time it runs. Files are added to whatever is there.
     pub folder: String,
     pub options: Vec<(String, String)>,
     pub partition_by: Vec<String>,
@@ -99,11 +99,17 @@ impl Write {
         format.check_names(&columns.iter().map(|(_, field)| field.clone()).collect::<Vec<_>>()).map(|()| columns)
     }
 
-    pub async fn run(&self, sc: &mut SparkContext, query: &QueryExecution, writer: WriteFiles) -> Result<()> {
+    /// Gives what [`Self::add_files`] does.
+    pub async fn run(
+        &self,
+        sc: &mut SparkContext,
+        query: &QueryExecution,
+        writer: WriteFiles,
+    ) -> Result<Vec<(String, usize)>> {
         writer.note_unknown_options(sc);
         let rows = query.to_rdd(sc).await?;
-        self.add_files(sc, rows, writer).await?;
-        write_checksummed(&**sc.files(), &self.folder, "_SUCCESS", &[])
+        let added = self.add_files(sc, rows, writer).await?;
+        write_checksummed(&**sc.files(), &self.folder, "_SUCCESS", &[]).map(|()| added)
     }
 
     /// Gives each new file's path and length.
@@ -270,10 +276,7 @@ impl WriteFiles {
             for row in (0..batch.num_rows()).map(|row| rows.cell(row)) {
                 let start = text.len();
                 match (&csv, &json) {
-                    (Some(csv), _) => {
-                        let fields = self.fields.iter().enumerate();
-                        fields.for_each(|(at, field)| csv.write(at, row.field(at), &field.data_type, &mut text));
-                    }
+                    (Some(csv), _) => csv.write_row(row, &self.fields, &mut text),
                     (_, Some(json)) => json.write(row, &schema, &mut text),
                     _ => text.push_str(row.field(0).value().as_str().unwrap_or_default()),
                 }

@@ -51,7 +51,14 @@ fn digest(algorithm: &str, bytes: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn sha2(bytes: &[u8], bits: i64) -> Option<String> {
-    digest(&format!("SHA{:03}", if bits == 0 { 256 } else { bits }), bytes).map(|digest| hex(&digest))
+    let algorithm = match bits {
+        224 => "SHA224",
+        0 | 256 => "SHA256",
+        384 => "SHA384",
+        512 => "SHA512",
+        _ => return None,
+    };
+    digest(algorithm, bytes).map(|digest| hex(&digest))
 }
 
 /// RFC 2104.

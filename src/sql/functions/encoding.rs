@@ -9,12 +9,15 @@ use data_encoding::{BASE32, HEXLOWER};
 use super::{Args, Errors, Function, scalar, shorthand};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::{Call, Expr, errors};
+use crate::sql::files::charset::Charset;
 use crate::sql::types::Physical;
 
 pub const FUNCTIONS: &[Function] = &[
-    scalar("encode", "string, string -> binary?", |a| a.map2(|text, charset| Charset::named(charset)?.encode(text))),
+    scalar("encode", "string, string -> binary?", |a| {
+        a.map2(|text, charset| Charset::named(charset)?.encode_exactly(text).ok_or_else(malformed))
+    }),
     scalar("string-decode", "binary, string -> string?", |a| {
-        a.map2(|bytes, charset| Charset::named(charset)?.decode(bytes))
+        a.map2(|bytes, charset| Charset::named(charset)?.decode_exactly(bytes).ok_or_else(malformed))
     }),
     shorthand("decode", "any, any, any...", decode),
     scalar("hex", "bigint/binary/string -> string", |a| match a.type_of(0).physical() {
@@ -124,73 +127,6 @@ fn decode(call: &Call) -> Result<Expr> {
         pair[0] = Expr::call("<=>", vec![call.args[0].clone(), pair[0].clone()], &call.settings)?;
     }
     Expr::call("when", branches, &call.settings)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Charset {
-    /// One byte for each character, up to this one.
-    Narrow(u8),
-    Utf8,
-    Utf16 {
-        big_endian: bool,
-        marked: bool,
-    },
-    Utf32,
-}
-
-impl Charset {
-    fn named(name: &str) -> Result<Self> {
-        Ok(match name.to_uppercase().as_str() {
-            "US-ASCII" => Self::Narrow(0x7f),
-            "ISO-8859-1" => Self::Narrow(0xff),
-            "UTF-8" => Self::Utf8,
-            "UTF-16" => Self::Utf16 { big_endian: true, marked: true },
-            "UTF-16BE" => Self::Utf16 { big_endian: true, marked: false },
-            "UTF-16LE" => Self::Utf16 { big_endian: false, marked: false },
-            "UTF-32" => Self::Utf32,
-            _ => {
-                let text =
-                    format!("{name} is not one of US-ASCII, ISO-8859-1, UTF-8, UTF-16BE, UTF-16LE, UTF-16 and UTF-32.");
-                return Err(errors::illegal_argument("INVALID_PARAMETER_VALUE.CHARSET", "22023", text));
-            }
-        })
-    }
-
-    fn encode(self, text: &str) -> Result<Vec<u8>> {
-        let bytes = match self {
-            Self::Narrow(last) => text.chars().map(|c| u8::try_from(c).ok().filter(|byte| *byte <= last)).collect(),
-            Self::Utf8 => Some(text.into()),
-            Self::Utf16 { big_endian, marked } => {
-                let units = (marked && !text.is_empty()).then_some(0xfeff).into_iter().chain(text.encode_utf16());
-                Some(units.flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect())
-            }
-            Self::Utf32 => Some(text.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect()),
-        };
-        bytes.ok_or_else(malformed)
-    }
-
-    fn decode(self, bytes: &[u8]) -> Result<String> {
-        let text = match self {
-            Self::Narrow(last) => bytes.iter().map(|byte| (*byte <= last).then_some(*byte as char)).collect(),
-            Self::Utf8 => String::from_utf8(bytes.into()).ok(),
-            Self::Utf16 { big_endian, marked } => {
-                let (big_endian, bytes) = match bytes {
-                    [first @ 0xfe, 0xff, rest @ ..] | [first @ 0xff, 0xfe, rest @ ..] if marked => {
-                        (*first == 0xfe, rest)
-                    }
-                    _ => (big_endian, bytes),
-                };
-                let unit = |pair: &[u8]| {
-                    pair.try_into().ok().map(if big_endian { u16::from_be_bytes } else { u16::from_le_bytes })
-                };
-                bytes.chunks(2).map(unit).collect::<Option<Vec<_>>>().and_then(|units| String::from_utf16(&units).ok())
-            }
-            Self::Utf32 => {
-                bytes.chunks(4).map(|unit| char::from_u32(u32::from_be_bytes(unit.try_into().ok()?))).collect()
-            }
-        };
-        text.ok_or_else(malformed)
-    }
 }
 
 fn malformed() -> SparkError {

@@ -1,13 +1,16 @@
 //! `format_string` and `format_number`, after Java's `Formatter` and `DecimalFormat`.
 
+use std::fmt::Write;
+
 use arrow_array::ArrayRef;
 use arrow_buffer::i256;
 
 use super::regex::compile;
-use super::{Args, Function, scalar};
+use super::string::offset;
+use super::{Args, Function, Output, scalar};
 use crate::error::{Result, SparkError};
 use crate::sql::types::decimal::{self, Rounding};
-use crate::sql::types::{Cell, DataType, Style, Value};
+use crate::sql::types::{Cell, DataType, Style, Value, append, append_number};
 
 pub const FUNCTIONS: &[Function] = &[
     scalar("format_string printf", "string, any... -> string", format_string).null_with_first(),
@@ -31,38 +34,52 @@ fn size(digits: &str) -> Result<Option<usize>> {
 }
 
 fn format_string(a: &Args) -> Result<ArrayRef> {
-    let (specifiers, style) = (compile(SPECIFIER)?, Style::cast(a.zone()?, false));
-    a.each(|row| {
-        let Some(format) = a.get::<Option<&str>>(0, row) else { return Ok(None) };
-        let (mut out, mut end, mut ordinary, mut index) = (String::new(), 0, 0, 0);
-        for found in specifiers.captures_iter(format).flatten() {
-            let [whole, position, flags, width, precision, conversion] =
-                [0, 1, 2, 3, 4, 5].map(|n| found.get(n).map_or("", |g| g.as_str()));
-            let range = found.get(0).map_or(0..0, |whole| whole.range());
-            out.push_str(&format[std::mem::replace(&mut end, range.end)..range.start]);
-            let width = size(width)?.unwrap_or(0);
-            let specifier = Specifier { flags, width, precision: size(precision)?, conversion };
-            let text = match conversion {
-                "%" => "%".into(),
-                "n" => "\n".into(),
-                _ => {
-                    if !flags.contains('<') {
-                        ordinary += usize::from(position.is_empty());
-                        index = position.parse().unwrap_or(ordinary);
-                    }
-                    if !(1..a.count()).contains(&index) {
-                        return Err(invalid(format!("Format specifier '{whole}' has no argument.")));
-                    }
-                    specifier.convert(a.cell(index, row), &a.type_of(index), &style)?
-                }
-            };
-            out += &if flags.contains('-') { format!("{text:<width$}") } else { format!("{text:>width$}") };
+    let (style, mut text) = (Style::cast(a.zone()?, false), String::new());
+    let types: Vec<DataType> = (0..a.count()).map(|index| a.type_of(index)).collect();
+    let mut latest = ("", parse_format("", a.count())?);
+    a.build(&mut |row, out| {
+        let Some(format) = a.get::<Option<&str>>(0, row) else { return None::<&str>.push_to(out) };
+        if latest.0 != format {
+            latest = (format, parse_format(format, a.count())?);
         }
-        Ok(Some(out + &format[end..]))
+        text.clear();
+        let (specifiers, rest) = &latest.1;
+        for specifier in specifiers {
+            append(&mut text, specifier.before);
+            specifier.write(a.cell(specifier.argument, row), &types[specifier.argument], &style, &mut text)?;
+        }
+        append(&mut text, rest);
+        text.as_str().push_to(out)
     })
 }
 
+/// The specifiers, and the text after the last. The format is the first of `arguments`.
+fn parse_format(format: &str, arguments: usize) -> Result<(Vec<Specifier<'_>>, &str)> {
+    let (mut specifiers, mut end, mut ordinary, mut argument) = (Vec::new(), 0, 0, 0);
+    for found in compile(SPECIFIER)?.captures_iter(format).flatten() {
+        let [whole, position, flags, width, precision, conversion] =
+            [0, 1, 2, 3, 4, 5].map(|n| found.get(n).map_or("", |g| g.as_str()));
+        let range = found.get(0).map_or(0..0, |whole| whole.range());
+        let before = &format[std::mem::replace(&mut end, range.end)..range.start];
+        let (width, precision) = (size(width)?.unwrap_or(0), size(precision)?);
+        if !matches!(conversion, "%" | "n") {
+            if !flags.contains('<') {
+                ordinary += usize::from(position.is_empty());
+                argument = position.parse().unwrap_or(ordinary);
+            }
+            if !(1..arguments).contains(&argument) {
+                return Err(invalid(format!("Format specifier '{whole}' has no argument.")));
+            }
+        }
+        specifiers.push(Specifier { before, argument, flags, width, precision, conversion });
+    }
+    Ok((specifiers, &format[end..]))
+}
+
 struct Specifier<'a> {
+    /// The text since the previous one.
+    before: &'a str,
+    argument: usize,
     flags: &'a str,
     width: usize,
     precision: Option<usize>,
@@ -70,85 +87,125 @@ struct Specifier<'a> {
 }
 
 impl Specifier<'_> {
-    fn convert(&self, cell: Cell, data_type: &DataType, style: &Style) -> Result<String> {
-        let cut = |text: String| text.chars().take(self.precision.unwrap_or(usize::MAX)).collect();
-        let unsigned = |value: i64| value as u64 & u64::MAX >> (64 - 8 * data_type.default_size());
-        let text = match (self.conversion.to_lowercase().as_str(), cell.value()) {
-            ("b", value) => cut((!matches!(value, Value::Null | Value::Boolean(false))).to_string()),
-            (_, Value::Null) => cut("null".into()),
-            // The formatter sees a date as its number of days.
-            ("s", Value::Long(value)) => cut(value.to_string()),
-            ("s", _) => cut(style.text(cell, data_type)),
-            ("c", Value::Long(code)) => char::from_u32(code as u32).into_iter().collect(),
-            ("d", Value::Long(value)) => self.signed(value < 0, value.unsigned_abs().to_string()),
-            ("x", Value::Long(value)) => self.signed(
-                false,
-                if self.flags.contains('#') {
-                    format!("{:#x}", unsigned(value))
-                } else {
-                    format!("{:x}", unsigned(value))
-                },
-            ),
-            ("o", Value::Long(value)) => self.signed(false, format!("{:o}", unsigned(value))),
-            ("f" | "e", Value::Double(value)) if !value.is_finite() => style.text(cell, data_type),
-            (kind @ ("f" | "e"), Value::Double(value)) => {
-                self.real(kind, value.is_sign_negative(), decimal::from_double(value))
-            }
-
-            (kind @ ("g" | "a" | "h" | "t"), _) => {
-                return Err(SparkError::unsupported(format!("%{kind} in format_string")));
-            }
-            (kind, _) => {
-                return Err(invalid(format!("%{kind} cannot format a value of the type {}.", data_type.sql())));
-            }
-        };
-        Ok(if self.conversion.starts_with(char::is_uppercase) { text.to_uppercase() } else { text })
+    fn has(&self, flag: u8) -> bool {
+        self.flags.bytes().any(|it| it == flag)
     }
 
-    fn real(&self, kind: &str, negative: bool, (digits, scale): (i128, i32)) -> String {
-        let places = self.precision.unwrap_or(6);
-        if kind == "f" {
-            return self.signed(negative, fixed(digits, scale, places, Rounding::HalfUp));
+    fn write(&self, cell: Cell, data_type: &DataType, style: &Style, out: &mut String) -> Result<()> {
+        let start = out.len();
+        self.convert(cell, data_type, style, out)?;
+        if self.conversion.starts_with(char::is_uppercase) {
+            let upper = out.split_off(start).to_uppercase();
+            out.push_str(&upper);
         }
-        let leading = i32::from(decimal::precision_of(digits)) - 1;
-        let carried = i32::from(fixed(digits, leading, places, Rounding::HalfUp).starts_with("10"));
-        let exponent = if digits == 0 { 0 } else { leading + carried - scale };
-        self.signed(negative, format!("{}e{exponent:+03}", fixed(digits, leading + carried, places, Rounding::HalfUp)))
+        if self.width > 0 {
+            let missing = self.width.saturating_sub(out[start..].chars().count());
+            pad(out, if self.has(b'-') { out.len() } else { start }, " ", missing);
+        }
+        Ok(())
     }
 
-    fn signed(&self, negative: bool, digits: String) -> String {
-        let digits = if self.flags.contains(',') { group(&digits, 3) } else { digits };
+    fn convert(&self, cell: Cell, data_type: &DataType, style: &Style, out: &mut String) -> Result<()> {
+        let start = out.len();
+        let unsigned = |value: i64| value as u64 & u64::MAX >> (64 - 8 * data_type.default_size());
+        let kind = self.conversion.chars().next().unwrap_or(' ').to_ascii_lowercase();
+        let value = if *data_type == DataType::String && !cell.is_null() { None } else { Some(cell.value()) };
+        match (kind, &value) {
+            ('%', _) => out.push('%'),
+            ('n', _) if self.conversion == "n" => out.push('\n'),
+            ('b', _) => _ = write!(out, "{}", !matches!(value, Some(Value::Null | Value::Boolean(false)))),
+            (_, Some(Value::Null)) => out.push_str("null"),
+            // The formatter sees a date as its number of days.
+            ('s', &Some(Value::Long(value))) => append_number(out, value, 1),
+            ('s', _) => style.write(cell, data_type, out),
+            ('c', &Some(Value::Long(code))) => out.extend(char::from_u32(code as u32)),
+            ('d', &Some(Value::Long(value))) => {
+                self.signed(value < 0, out, &|out| append(out, itoa::Buffer::new().format(value.unsigned_abs())))
+            }
+            ('x', &Some(Value::Long(value))) => {
+                let prefix = if self.has(b'#') { "0x" } else { "" };
+                self.signed(false, out, &|out| _ = write!(out, "{prefix}{:x}", unsigned(value)))
+            }
+            ('o', &Some(Value::Long(value))) => {
+                self.signed(false, out, &|out| _ = write!(out, "{:o}", unsigned(value)))
+            }
+            ('f' | 'e', Some(Value::Double(value))) if !value.is_finite() => style.write(cell, data_type, out),
+            ('f' | 'e', &Some(Value::Double(value))) => {
+                self.signed(value.is_sign_negative(), out, &|out| self.real(kind, decimal::from_double(value), out))
+            }
+            ('g' | 'a' | 'h' | 't', _) => return Err(SparkError::unsupported(format!("%{kind} in format_string"))),
+            _ => return Err(invalid(format!("%{kind} cannot format a value of the type {}.", data_type.sql()))),
+        }
+        if let Some(most) = self.precision.filter(|_| matches!(kind, 'b' | 's') || cell.is_null()) {
+            out.truncate(start + offset(&out[start..], most));
+        }
+        Ok(())
+    }
+
+    fn real(&self, kind: char, (digits, scale): (i128, i32), out: &mut String) {
+        let (start, places) = (out.len(), self.precision.unwrap_or(6));
+        if kind == 'f' {
+            return fixed(digits, scale, places, Rounding::HalfUp, out);
+        }
+        let mut leading = i32::from(decimal::precision_of(digits)) - 1;
+        fixed(digits, leading, places, Rounding::HalfUp, out);
+        if out[start..].starts_with("10") {
+            leading += 1;
+            out.truncate(start);
+            fixed(digits, leading, places, Rounding::HalfUp, out);
+        }
+        _ = write!(out, "e{:+03}", if digits == 0 { 0 } else { leading - scale });
+    }
+
+    fn signed(&self, negative: bool, out: &mut String, write_digits: &dyn Fn(&mut String)) {
         let (before, after) = match negative {
-            true if self.flags.contains('(') => ("(", ")"),
+            true if self.has(b'(') => ("(", ")"),
             true => ("-", ""),
-            false => (["+", " "].into_iter().find(|flag| self.flags.contains(flag)).unwrap_or(""), ""),
+            false if self.has(b'+') => ("+", ""),
+            false => (if self.has(b' ') { " " } else { "" }, ""),
         };
-        let zeros = if self.flags.contains('0') {
-            self.width.saturating_sub(before.len() + digits.len() + after.len())
-        } else {
-            0
-        };
-        format!("{before}{}{digits}{after}", "0".repeat(zeros))
+        append(out, before);
+        let start = out.len();
+        write_digits(out);
+        if self.has(b',') {
+            group(out, start, 3);
+        }
+        append(out, after);
+        if self.has(b'0') {
+            pad(out, start, "0", self.width.saturating_sub(before.len() + out.len() - start));
+        }
     }
 }
 
-/// The magnitude of `digits / 10^scale`, with exactly this many decimal places.
-fn fixed(digits: i128, scale: i32, places: usize, rounding: Rounding) -> String {
-    let kept = scale.min(places as i32);
+fn pad(out: &mut String, at: usize, mark: &str, count: usize) {
+    if count > 0 {
+        out.insert_str(at, &mark.repeat(count));
+    }
+}
+
+/// Writes the magnitude of `digits / 10^scale`, with exactly this many decimal places.
+fn fixed(digits: i128, scale: i32, places: usize, rounding: Rounding, out: &mut String) {
+    let (start, kept) = (out.len(), scale.min(places as i32));
     let rounded = decimal::shift(i256::from_i128(digits.abs()), kept - scale, rounding).unwrap_or_default();
-    let zeros = if rounded == i256::ZERO { 0 } else { places as i32 - kept };
-    let mut text = format!("{:0>1$}", rounded.to_string() + &"0".repeat(zeros as usize), places + 1);
-    if places > 0 {
-        text.insert(text.len() - places, '.');
+    decimal::write_plain(rounded.as_i128(), 0, out);
+    if rounded != i256::ZERO {
+        (kept..places as i32).for_each(|_| out.push('0'));
     }
-    text
+    pad(out, start, "0", (start + places + 1).saturating_sub(out.len()));
+    if places > 0 {
+        out.insert(out.len() - places, '.');
+    }
 }
 
-/// Puts commas in the whole part.
-pub fn group(number: &str, size: usize) -> String {
-    let (whole, fraction) = number.split_at(number.find('.').unwrap_or(number.len()));
-    let groups: Vec<_> = whole.as_bytes().rchunks(size).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",") + fraction
+/// How many digits the number that begins at `start` has before its point.
+fn whole_length(text: &str, start: usize) -> usize {
+    text[start..].bytes().take_while(|byte| *byte != b'.').count()
+}
+
+/// Puts commas in the whole part of the number that begins at `start`.
+fn group(out: &mut String, start: usize, size: usize) {
+    let whole = whole_length(out, start);
+    (size..whole).step_by(size).for_each(|from_point| out.insert(start + whole - from_point, ','));
 }
 
 /// A `DecimalFormat` pattern, such as `$#,##0.00`.
@@ -186,49 +243,71 @@ impl<'a> NumberPattern<'a> {
         })
     }
 
-    fn format(&self, value: Value, scale: i32) -> String {
-        let percent = self.prefix.contains('%') || self.suffix.contains('%');
-        let exact = |digits: i128| {
-            (digits < 0, fixed(digits, scale - 2 * i32::from(percent), self.most_places, Rounding::HalfEven))
+    fn write(&self, value: Value, scale: i32, out: &mut String) {
+        let negative = match value {
+            Value::Double(value) if value.is_nan() => return out.push_str("NaN"),
+            Value::Double(value) => value.is_sign_negative(),
+            Value::Decimal(digits) => digits < 0,
+            _ => value.as_long().is_some_and(i64::is_negative),
         };
-        let (negative, number) = match value {
-            Value::Double(value) if value.is_nan() => return "NaN".into(),
-            Value::Double(value) if value.is_infinite() => {
-                return format!("{}{}∞{}", if value < 0.0 { "-" } else { "" }, self.prefix, self.suffix);
-            }
+        append(out, if negative { "-" } else { "" });
+        append(out, self.prefix);
+        if value.as_double().is_some_and(f64::is_infinite) {
+            out.push('∞');
+        } else {
+            let start = out.len();
+            self.write_digits(value, scale, out);
+            self.fit(out, start);
+        }
+        append(out, self.suffix);
+    }
+
+    fn write_digits(&self, value: Value, scale: i32, out: &mut String) {
+        let percent = self.prefix.bytes().chain(self.suffix.bytes()).any(|byte| byte == b'%');
+        let (digits, scale) = match value {
             Value::Double(value) => {
                 let magnitude = value.abs() * if percent { 100.0 } else { 1.0 };
                 let (digits, scale) = decimal::from_double(magnitude);
                 // What looks like a tie in print is settled by the exact binary value.
-                let rounds = scale > self.most_places as i32;
-                let number = if rounds {
-                    format!("{magnitude:.0$}", self.most_places)
-                } else {
-                    fixed(digits, scale, self.most_places, Rounding::Down)
-                };
-                (value.is_sign_negative(), number)
+                if scale == self.most_places as i32 + 1 && digits % 10 == 5 {
+                    return out.push_str(&format!("{magnitude:.0$}", self.most_places));
+                }
+                (digits, scale)
             }
-            Value::Decimal(digits) => exact(digits),
-            other => exact(other.as_long().unwrap_or(0).into()),
+            Value::Decimal(digits) => (digits, scale - 2 * i32::from(percent)),
+            other => (other.as_long().unwrap_or(0).into(), scale - 2 * i32::from(percent)),
         };
-        let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
-        let fraction = format!("{:0<1$}", fraction.trim_end_matches('0'), self.least_places);
-        let whole =
-            format!("{:0>1$}", whole.trim_start_matches('0'), self.whole_digits.max(fraction.is_empty().into()));
-        let whole = self.grouping.map_or(whole.clone(), |size| group(&whole, size));
-        let (sign, point) = (if negative { "-" } else { "" }, if fraction.is_empty() { "" } else { "." });
-        format!("{sign}{}{whole}{point}{fraction}{}", self.prefix, self.suffix)
+        fixed(digits, scale, self.most_places, Rounding::HalfEven, out);
+    }
+
+    /// Gives the number that begins at `start` the pattern's zeros and commas.
+    fn fit(&self, out: &mut String, start: usize) {
+        let mut places = self.most_places;
+        while places > self.least_places && out.ends_with('0') {
+            places -= usize::from(out.pop().is_some());
+        }
+        if out.ends_with('.') {
+            out.pop();
+        }
+        if out[start..].starts_with('0') {
+            out.remove(start);
+        }
+        let wanted = self.whole_digits.max((places == 0).into());
+        pad(out, start, "0", wanted.saturating_sub(whole_length(out, start)));
+        self.grouping.into_iter().for_each(|size| group(out, start, size));
     }
 }
 
 fn format_number(a: &Args) -> Result<ArrayRef> {
-    let scale = a.type_of(0).as_decimal().1.into();
-    a.each(|row| {
+    let (scale, mut text) = (a.type_of(0).as_decimal().1.into(), String::new());
+    a.build(&mut |row, out| {
         let pattern = match (a.get::<&str>(1, row), a.get::<i64>(1, row)) {
-            (_, ..0) => return Ok(None),
+            (_, ..0) => return None::<&str>.push_to(out),
             ("", places) => NumberPattern::places(places.min(340) as usize),
             (pattern, _) => NumberPattern::parse(pattern)?,
         };
-        Ok(Some(pattern.format(a.cell(0, row).value(), scale)))
+        text.clear();
+        pattern.write(a.cell(0, row).value(), scale, &mut text);
+        text.as_str().push_to(out)
     })
 }

@@ -4,7 +4,7 @@
 use super::{Op, Plan, Unresolved};
 use crate::error::Result;
 use crate::sql::analyzer::FrameColumns;
-use crate::sql::expr::{Expr, UnresolvedFunction, parse};
+use crate::sql::expr::{Expr, UnresolvedFunction, case_when, parse};
 use crate::sql::tree::{edit, join_text};
 
 /// As Spark's SQL parser would give it. The result is only for printing.
@@ -89,11 +89,7 @@ fn respelled(mut expr: Expr, by_methods: bool, frames: &[FrameColumns]) -> Expr 
 fn spelling(call: &UnresolvedFunction, by_methods: bool) -> Option<String> {
     let all = || join_text(&call.args, ", ");
     Some(match (call.name.as_str(), &call.args[..]) {
-        ("when", args) => {
-            let (branches, otherwise) = args.as_chunks::<2>();
-            let branches = join_text(branches.iter().map(|[test, value]| format!(" WHEN {test} THEN {value}")), "");
-            format!("CASE{branches}{} END", join_text(otherwise.iter().map(|value| format!(" ELSE {value}")), ""))
-        }
+        ("when", args) => case_when(args, &Expr::to_string),
         ("not", [only]) if by_methods => format!("'`!`({only})"),
         ("isnull", [only]) if by_methods => format!("'isNull({only})"),
         ("isnotnull", [only]) if by_methods => format!("'isNotNull({only})"),

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use super::{Op, Plan, Source, Unresolved};
 use crate::sql::expr::{Expr, WindowSpec};
 use crate::sql::tree::{Operation, Outline, join_text, texts};
-use crate::sql::types::{DataType, Value};
 
 /// `spark.sql.debug.maxToStringFields`.
 const MAX_FIELDS: usize = 25;
@@ -117,8 +116,7 @@ impl super::EvalPython {
 
 impl super::Sample {
     pub fn text(&self) -> String {
-        let [lower, upper] =
-            [self.lower, self.upper].map(|bound| Expr::Literal(Value::Double(bound), DataType::Double));
+        let [lower, upper] = [self.lower, self.upper].map(Expr::double);
         format!("Sample {lower}, {upper}, {}, {}", self.with_replacement, self.seed)
     }
 }

@@ -73,11 +73,12 @@ impl EvalPython {
         let mut header = Writer::default();
         header.list(1);
         header.list(self.args.len());
-        self.args.iter().for_each(|arg| header.str(&arg.data_type().json()));
+        let types: Vec<DataType> = self.args.iter().map(Expr::data_type).collect();
+        types.iter().for_each(|data_type| header.str(&data_type.json()));
         let rows = columnar(inputs).map(move |batch| {
             let batch = batch?;
             let rows = batch.num_rows();
-            let arguments = columns_to_marshal(&task.evaluate(&self.args, &batch)?, rows);
+            let arguments = columns_to_marshal(&task.evaluate(&self.args, &batch)?, &types, rows);
             waiting.borrow_mut().extend((rows > 0).then_some(batch));
             Ok(Batch::new(Data::Marshal(arguments), rows))
         });

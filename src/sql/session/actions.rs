@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use arrow_array::RecordBatch;
+use bytes::Bytes;
 
 use super::files::files_of;
 use super::recursion::{check_explainable, is_loop};
 use super::request::Call;
+use super::save::SaveMode;
 use super::{Frame, SessionState};
 use crate::error::Result;
 use crate::python::{Handles, Reply};
@@ -17,9 +19,9 @@ use crate::sql::cache::{CacheManager, Level};
 use crate::sql::catalog::{Definition, GLOBAL_DATABASE, View};
 use crate::sql::convert::to_marshal;
 use crate::sql::dataset::Dataset;
-use crate::sql::execution::{Environment, ExplainMode, QueryExecution};
+use crate::sql::execution::{ExplainMode, QueryExecution};
 use crate::sql::expr::{Expr, errors};
-use crate::sql::files::{Write, origin};
+use crate::sql::files::origin;
 use crate::sql::logical::{Op, Plan, Source};
 use crate::sql::tree::{Shared, Tree};
 use crate::sql::types::Value;
@@ -53,6 +55,9 @@ impl SessionState {
                 Reply::of(&self.query(sc, &one_row).await?.is_empty(sc).await?)
             }
             Call::Count => Reply::of(&self.count(sc, plan).await?),
+            Call::PivotValues(name) => {
+                Reply::of(&Bytes::from(postcard::to_stdvec(&self.pivot_values(sc, plan, &name).await?)?))
+            }
             Call::Discard => {
                 let rdd = self.query(sc, plan).await?.to_rdd(sc).await?;
                 Reply::of(&crate::sql::execution::fill(sc, &rdd, Reason::Action).await?)
@@ -84,8 +89,7 @@ impl SessionState {
                     replace,
                 )?)
             }
-            Call::CheckWrite(write) => Reply::of(&write.prepare(plan.schema(), &self.conf).map(drop)?),
-            Call::Write(write) => Reply::of(&self.write(sc, plan, &write).await?),
+            Call::Save(write, mode) => Reply::of(&self.save(sc, plan, write, SaveMode::parse(&mode)?).await?),
             Call::SaveAsTable(save) => Reply::of(&self.save_as_table(sc, plan, save).await?),
             Call::InsertInto { name, overwrite } => Reply::of(&self.insert_into(sc, plan, &name, overwrite).await?),
             Call::Persist(level) => Reply::of(&self.persist(sc, plan, level).await?),
@@ -117,24 +121,16 @@ impl SessionState {
         self.query(sc, plan).await?.collect(sc).await
     }
 
-    pub(super) async fn write(&self, sc: &mut SparkContext, plan: &Plan, write: &Write) -> Result<()> {
-        let schema = plan.schema();
-        let plan = self.runnable(sc, plan).await?;
-        let query = QueryExecution::new(&plan, Environment { for_driver: false, ..self.environment() }, sc)?;
-        write.run(sc, &query, write.prepare(schema, &self.conf)?).await
-    }
-
     pub(super) async fn count(&self, sc: &mut SparkContext, plan: &Plan) -> Result<i64> {
         let count = Expr::call("count", vec![Expr::int(1)], &self.conf.settings())?.alias("count");
         let rows = self.run(sc, &plan.then(Op::Aggregate { keys: Vec::new(), results: vec![count] }, None)).await?;
         Ok(Value::at(rows.column(0), 0).as_long().unwrap_or(0))
     }
 
-    fn column(&mut self, frame: &Frame, name: &str) -> Result<(u32, Vec<String>)> {
+    fn column(&mut self, frame: &Frame, name: &str) -> Result<u32> {
         let plan = &frame.analyzed;
-        let mut qualifier = Vec::new();
         if !name.ends_with('*') {
-            qualifier = Dataset { plan, settings: &self.conf.settings(), frames: &[] }.column(name)?.qualifier;
+            Dataset { plan, settings: &self.conf.settings(), frames: &[] }.column(name)?;
         }
         let number = frame.columns.get().unwrap_or_else(|| {
             self.frame_columns
@@ -142,7 +138,7 @@ impl SessionState {
             self.frame_columns.len() as u32 - 1
         });
         frame.columns.set(Some(number));
-        Ok((number, qualifier))
+        Ok(number)
     }
 
     pub(super) async fn persist(&mut self, sc: &mut SparkContext, plan: &Plan, level: Level) -> Result<()> {

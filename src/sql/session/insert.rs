@@ -1,19 +1,16 @@
 //! Puts rows into a table: `INSERT`, `insertInto` and `saveAsTable`.
 
-use std::collections::BTreeSet;
-
 use serde::Deserialize;
 
 use super::SessionState;
 use super::commands::already_exists;
 use super::files::tables_in;
+use super::save::{SaveMode, files_in, remove_old};
 use super::tables::DEFAULT_FORMAT;
 use crate::error::{Result, SparkError};
-use crate::hadoop::paths;
 use crate::scheduler::SparkContext;
 use crate::sql::analyzer::unresolved_column;
-use crate::sql::catalog::{Column, Table, full_name, partition_of};
-use crate::sql::conf;
+use crate::sql::catalog::{Column, Table, full_name};
 use crate::sql::dataset::can_store;
 use crate::sql::expr::errors::{analysis, legacy, quoted};
 use crate::sql::expr::parse::attribute_name;
@@ -34,20 +31,6 @@ pub struct SaveAsTable {
     comment: Option<String>,
     properties: Vec<(String, String)>,
     node: NodeId,
-}
-
-/// Every file at or beneath a path.
-pub(super) fn files_in(sc: &SparkContext, path: &str) -> Result<BTreeSet<String>> {
-    let mut pending = Vec::from_iter(sc.files().status(path)?.map(|status| (path.to_string(), status)));
-    let mut files = BTreeSet::new();
-    while let Some((path, status)) = pending.pop() {
-        if status.folder {
-            pending.extend(paths::children(&**sc.files(), &path)?);
-        } else {
-            files.insert(path);
-        }
-    }
-    Ok(files)
 }
 
 fn default_of(column: &Column) -> Result<Expr> {
@@ -149,26 +132,22 @@ impl SessionState {
     ) -> Result<()> {
         let mut storage = table.storage("INSERT")?.clone();
         let dynamic = storage.partition_columns > replacing.unwrap_or("").matches('=').count()
-            && self.conf.text(conf::PARTITION_OVERWRITE_MODE).eq_ignore_ascii_case("dynamic");
+            && self.overwrites_dynamically(&storage.options)?;
         if replacing.is_some() && !dynamic {
             check_not_read(table, rows)?;
         }
         let partition_by = storage.partition_names();
         let (format, folder, options) = (storage.format.clone(), storage.location.clone(), storage.options.clone());
-        let before = files_in(sc, &folder)?;
-        self.write(sc, rows, &Write { format, folder, options, partition_by }).await.map_err(as_overflow_in_insert)?;
-
-        let (location, after) = (storage.location.clone(), files_in(sc, &storage.location)?);
-        let added: BTreeSet<&str> = after.difference(&before).map(|file| partition_of(&location, file)).collect();
+        let (before, write) = (files_in(sc, &folder)?, Write { format, folder, options, partition_by });
+        let writer = write.prepare(rows.schema(), &self.conf)?;
+        let added = self.write(sc, rows, &write, writer).await.map_err(as_overflow_in_insert)?;
         if let Some(prefix) = replacing {
             let goes =
                 |folder: &str| if dynamic { added.contains(folder) } else { super::partitions::is_in(folder, prefix) };
-            for file in before.iter().filter(|file| goes(partition_of(&location, file)) && !file.contains("_SUCCESS")) {
-                sc.files().remove(file)?;
-            }
+            remove_old(sc, &write.folder, &before, &goes)?;
             storage.drop_partitions(sc, |folder| goes(folder) && !added.contains(folder))?;
         }
-        storage.partitions.extend(added.into_iter().filter(|folder| !folder.is_empty()).map(String::from));
+        storage.partitions.extend(added.into_iter().filter(|folder| !folder.is_empty()));
         self.replace_storage(sc, table, storage).await
     }
 
@@ -184,23 +163,23 @@ impl SessionState {
     }
 
     pub(super) async fn save_as_table(&mut self, sc: &mut SparkContext, rows: &Plan, save: SaveAsTable) -> Result<()> {
-        let name = self.new_name(&attribute_name(&save.name)?)?;
+        let (name, mode) = (self.new_name(&attribute_name(&save.name)?)?, SaveMode::parse(&save.mode)?);
         if let Ok(table) = self.catalog.table(&name).cloned() {
-            match save.mode.as_str() {
-                "ignore" => return Ok(()),
-                "append" => {
+            match mode {
+                SaveMode::Ignore => return Ok(()),
+                SaveMode::Append => {
                     self.check_appended(&table, rows, &save)?;
                     let rows = self.fitted(&table, rows, &Targets::ByName, &Vec::new())?;
                     return self.write_table(sc, &table, &rows, None).await;
                 }
-                "overwrite" => {
+                SaveMode::Overwrite => {
                     check_not_read(&table, rows)?;
                     self.drop_table(sc, &table)?;
                 }
-                _ => return Err(already_exists(&name)),
+                SaveMode::ErrorIfExists => return Err(already_exists(&name)),
             }
         }
-        if let Some((_, path)) = save.options.iter().find(|(key, _)| key == "path" && save.mode == "overwrite") {
+        if let Some((_, path)) = save.options.iter().find(|(key, _)| key == "path" && mode == SaveMode::Overwrite) {
             sc.files().remove(&self.within(sc, &name[0], path)?)?;
         }
         let SaveAsTable { format, options, partition_by, comment, properties, node, .. } = save;

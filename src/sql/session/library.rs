@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::python::Reply;
 use crate::rdd::Rdd;
 use crate::scheduler::SparkContext;
-use crate::sql::dataset::{Dataset, Transformation};
+use crate::sql::dataset::Transformation;
 use crate::sql::expr::{Attribute, Expr, Settings};
 use crate::sql::logical::{Op, Plan, Source};
 use crate::sql::tree::{Shared, Tree};
@@ -63,10 +63,7 @@ impl SessionState {
     /// `node` is the student's call that the new operator belongs to; one made for an action has none.
     pub fn derive(&self, sc: &SparkContext, input: &DataFrame, step: Step, node: Option<NodeId>) -> Result<DataFrame> {
         let plan = match step {
-            Step::Method(method) => {
-                Dataset { plan: &input.0, settings: &self.conf.settings(), frames: &self.frame_columns }
-                    .apply(method, &[])?
-            }
+            Step::Method(method) => self.apply(&input.0, method, &[])?,
             Step::Group { keys, aggregates } => {
                 input.0.sealed().then(Op::Aggregate { results: [keys.clone(), aggregates].concat(), keys }, None)
             }

@@ -7,8 +7,11 @@ mod insert;
 mod library;
 mod listings;
 mod partitions;
+mod pivot;
 mod recursion;
 mod request;
+mod save;
+mod spelling;
 mod streaming;
 mod tables;
 mod transpose;
@@ -19,13 +22,14 @@ use std::rc::Rc;
 
 pub use library::{DataFrame, Step};
 pub use request::Request;
+pub use spelling::Spelling;
 
 use self::request::{Defined, Definition, Sql};
 use super::analyzer::{AWAITS_OUTER_QUERY, Analyzer, FrameColumns, Known};
 use super::cache::CacheManager;
 use super::catalog::{Catalog, Local};
 use super::conf::Conf;
-use super::dataset::Dataset;
+use super::dataset::{Dataset, Transformation};
 use super::execution::{Broadcasts, Environment, QueryExecution, Written};
 use super::expr::parse::attribute_name;
 use super::expr::{Attribute, Expr};
@@ -137,7 +141,7 @@ impl SessionState {
                 return reply;
             }
             Request::Release(handle) => self.frames.remove(handle),
-            Request::ParseType(text) => return Reply::of(&DataType::parse(&text)?.json()),
+            Request::CheckSaveMode(name) => _ = save::SaveMode::parse(&name)?,
             Request::SetConf { key, value, at_start } => self.set(sc, &key, &value, at_start)?,
             Request::UnsetConf(key) => self.conf.unset(&key),
             Request::GetConf(key) => return Reply::of(&self.conf.get(&key)?),
@@ -180,6 +184,7 @@ impl SessionState {
                 Tree::new(Op::Unresolved(join), self.inputs(&inputs)?.iter().map(|it| it.operand()).collect(), None)
             }
             Definition::Transpose { input, index } => self.transpose(sc, &self.analyzed(input)?, index).await?,
+            Definition::Crosstab { input, columns } => self.crosstab(sc, &self.analyzed(input)?, columns, node).await?,
             Definition::Transform { inputs, transformation } => {
                 let frames = self.inputs(&inputs)?;
                 if frames.iter().any(|frame| frame.unresolved.is_some()) {
@@ -187,13 +192,27 @@ impl SessionState {
                     return Ok(Tree::new(method, frames.iter().map(|frame| frame.operand()).collect(), None).into());
                 }
                 let plans: Vec<Plan> = frames.iter().map(|frame| frame.analyzed.clone()).collect();
-                let dataset = Dataset { plan: &plans[0], settings: &self.conf.settings(), frames: &self.frame_columns };
-                dataset.apply(transformation, &plans[1..])?
+                self.apply(&plans[0], transformation, &plans[1..])?
             }
             Definition::Checkpoint { input, eager, folder } => {
                 self.checkpoint(sc, &self.analyzed(input)?, eager, folder).await?
             }
         }))
+    }
+
+    fn apply(&self, plan: &Plan, method: Transformation, others: &[Plan]) -> Result<Plan> {
+        Dataset { plan, settings: &self.conf.settings(), frames: &self.frame_columns }.apply(method, others)
+    }
+
+    /// The analyzed plan of a method's result.
+    fn transformed(
+        &self,
+        sc: &SparkContext,
+        plan: &Plan,
+        method: Transformation,
+        node: Option<NodeId>,
+    ) -> Result<Plan> {
+        self.analyze(sc, &self.apply(plan, method, &[])?.into(), node)
     }
 
     fn inputs(&self, handles: &[u32]) -> Result<Vec<Rc<Frame>>> {

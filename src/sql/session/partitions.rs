@@ -1,7 +1,7 @@
 //! A table's partitions: the folders, such as `year=2024/month=1`, that the catalog knows of.
 
 use super::SessionState;
-use super::insert::files_in;
+use super::save::files_in;
 use crate::error::{Result, SparkError};
 use crate::scheduler::SparkContext;
 use crate::sql::catalog::{Storage, Table, full_name, partition_of};

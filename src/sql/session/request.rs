@@ -37,7 +37,7 @@ pub enum Request {
     Table(String),
     Frame(u32, Call),
     Release(u32),
-    ParseType(String),
+    CheckSaveMode(String),
     SetConf {
         key: String,
         value: String,
@@ -78,6 +78,10 @@ pub enum Definition {
         input: u32,
         index: Option<Expr>,
     },
+    Crosstab {
+        input: u32,
+        columns: (String, String),
+    },
     Transform {
         inputs: Vec<u32>,
         transformation: Transformation,
@@ -110,7 +114,7 @@ pub struct Defined {
 pub enum Call {
     Schema,
     TreeString(usize),
-    /// Checks a name, and gives the number that ties a `Column` to this DataFrame, and the column's qualifier.
+    /// Checks a name, and gives the number that ties a `Column` to this DataFrame.
     Column(String),
     Explain(String),
     SameResult(u32),
@@ -119,6 +123,8 @@ pub enum Call {
     Tail(u64),
     IsEmpty,
     Count,
+    /// Gives bytes that only `Kind::PivotOnFound` reads.
+    PivotValues(String),
     /// Computes the rows, and keeps none.
     Discard,
     Show(Show),
@@ -134,8 +140,8 @@ pub enum Call {
     },
     Persist(Level),
     Unpersist,
-    CheckWrite(Write),
-    Write(Write),
+    /// With a save mode. The folder is as the program named it.
+    Save(Write, String),
     SaveAsTable(SaveAsTable),
     InsertInto {
         name: String,

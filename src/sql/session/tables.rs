@@ -2,7 +2,7 @@
 
 use super::SessionState;
 use super::commands::already_exists;
-use super::insert::files_in;
+use super::save::files_in;
 use crate::error::{Result, SparkError};
 use crate::hadoop::paths;
 use crate::scheduler::SparkContext;

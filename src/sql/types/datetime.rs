@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
+use super::append_number;
 use crate::error::{Result, SparkError};
 
 pub const SECOND: i64 = 1_000_000;
@@ -270,21 +271,26 @@ pub fn parse_timestamp(text: &str, zone: &Zone, now: Option<i64>) -> Option<i64>
 
 pub fn write_date(days: i64, out: &mut String) {
     let Date { year, month, day } = Date::of(days);
-    let sign = if year < 0 {
-        "-"
-    } else if year > 9999 {
-        "+"
-    } else {
-        ""
-    };
-    let _ = write!(out, "{sign}{:04}-{month:02}-{day:02}", year.abs());
+    if year > 9999 {
+        out.push('+');
+    }
+    append_number(out, year, 4);
+    write_pairs(&[('-', month), ('-', day)], out);
 }
 
 pub fn write_timestamp(local: i64, out: &mut String) {
     let time = local.rem_euclid(DAY);
     write_date(local.div_euclid(DAY), out);
-    let _ = write!(out, " {:02}:{:02}:{:02}", time / HOUR, time / MINUTE % 60, time / SECOND % 60);
+    write_pairs(&[(' ', time / HOUR), (':', time / MINUTE % 60), (':', time / SECOND % 60)], out);
     write_fraction(time % SECOND, out);
+}
+
+/// Numbers of two digits, each after a mark.
+fn write_pairs(pairs: &[(char, i64)], out: &mut String) {
+    for &(mark, number) in pairs {
+        out.push(mark);
+        append_number(out, number, 2);
+    }
 }
 
 /// A decimal point and digits without trailing zeros; nothing for zero.

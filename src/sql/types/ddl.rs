@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Write};
 
+use serde_json::Value as Json;
 use sqlparser::dialect::SparkSqlDialect;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use super::{DataType, StructField, decimal};
+use super::{DataType, Physical, StructField, decimal};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::errors;
 
@@ -64,18 +65,10 @@ impl DataType {
     }
 
     pub fn sql(&self) -> String {
-        match self {
-            Self::Array(element, _) => format!("ARRAY<{}>", element.sql()),
-            Self::Map(key, value, _) => format!("MAP<{}, {}>", key.sql(), value.sql()),
-            Self::Struct(fields) => {
-                let field = |field: &StructField| {
-                    let constraint = if field.nullable { "" } else { " NOT NULL" };
-                    format!("{}: {}{constraint}", quote_if_needed(&field.name), field.data_type.sql())
-                };
-                format!("STRUCT<{}>", fields.iter().map(field).collect::<Vec<_>>().join(", "))
-            }
-            Self::Vector | Self::Matrix => Self::Struct(self.fields().into()).sql(),
-            flat => flat.to_string().to_uppercase(),
+        if matches!(self.physical(), Physical::List | Physical::Struct) {
+            sql_of(&self.to_json())
+        } else {
+            self.to_string().to_uppercase()
         }
     }
 
@@ -121,6 +114,33 @@ impl DataType {
             }
         }
     }
+}
+
+/// It reads JSON, which unlike a `DataType` tells `char` and `varchar` from `string`.
+fn sql_of(json: &Json) -> String {
+    match (json.as_str(), json["type"].as_str()) {
+        (Some(name), _) if name.contains("char(") => name.to_uppercase(),
+        (Some(name), _) => DataType::from_ddl(name).map_or_else(|_| name.to_uppercase(), |flat| flat.sql()),
+        (_, Some("array")) => format!("ARRAY<{}>", sql_of(&json["elementType"])),
+        (_, Some("map")) => format!("MAP<{}, {}>", sql_of(&json["keyType"]), sql_of(&json["valueType"])),
+        (_, Some("udt")) => sql_of(&json["sqlType"]),
+        _ => format!("STRUCT<{}>", ddl_of_fields(json, ": ", ", ")),
+    }
+}
+
+/// The fields of a struct's JSON.
+pub fn ddl_of_fields(json: &Json, after_name: &str, between: &str) -> String {
+    let field = |field: &Json| {
+        let name = quote_if_needed(field["name"].as_str().unwrap_or_default());
+        let constraint = if field["nullable"] == false { " NOT NULL" } else { "" };
+        let comment = field["metadata"]["comment"].as_str().map(|it| format!(" COMMENT {}", quote_text(it)));
+        format!("{name}{after_name}{}{constraint}{}", sql_of(&field["type"]), comment.unwrap_or_default())
+    };
+    json["fields"].as_array().into_iter().flatten().map(field).collect::<Vec<_>>().join(between)
+}
+
+pub fn quote_text(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "\\'"))
 }
 
 pub fn quote(name: &str) -> String {

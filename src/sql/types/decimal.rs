@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use arrow_buffer::i256;
 
-use super::{DataType, java_digits};
+use super::{DataType, append_number, java_digits};
 
 pub const MAX_PRECISION: u8 = 38;
 const MIN_ADJUSTED_SCALE: i32 = 6;
@@ -162,7 +162,10 @@ pub fn type_of(text: &str) -> Option<DataType> {
 
 pub fn write_plain(value: i128, scale: u8, out: &mut String) {
     let width = scale as usize + 1;
-    let _ = write!(out, "{}{:0width$}", if value < 0 { "-" } else { "" }, value.unsigned_abs());
+    match i64::try_from(value) {
+        Ok(value) => append_number(out, value, width),
+        Err(_) => _ = write!(out, "{}{:0width$}", if value < 0 { "-" } else { "" }, value.unsigned_abs()),
+    }
     if scale > 0 {
         out.insert(out.len() - scale as usize, '.');
     }

@@ -6,7 +6,9 @@ use arrow_array::Array;
 
 use super::datetime::{self, Zone};
 use super::interval::{self, Calendar};
-use super::{Cell, Column, DataType, Values, VectorRef, decimal, java_double, java_float, linalg, list_range};
+use super::{
+    Cell, Column, DataType, Values, VectorRef, append_number, decimal, java_double, java_float, linalg, list_range,
+};
 use crate::error::Result;
 use crate::sql::functions::Arg;
 
@@ -63,7 +65,7 @@ impl Style {
             (Values::Long(values), _) if data_type.is_ansi_interval() => {
                 interval::write_ansi(values[row], data_type, out)
             }
-            (Values::Long(values), _) => _ = write!(out, "{}", values[row]),
+            (Values::Long(values), _) => append_number(out, values[row], 1),
             (Values::Double(values), DataType::Float) => java_float(values[row], out),
             (Values::Double(values), _) => java_double(values[row], out),
             (Values::Decimal(values), DataType::Decimal(_, scale)) => {

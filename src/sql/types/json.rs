@@ -18,7 +18,7 @@ impl DataType {
         self.to_json().to_string()
     }
 
-    fn to_json(&self) -> Json {
+    pub(super) fn to_json(&self) -> Json {
         match self {
             Self::Array(element, nulls) => {
                 json!({"type": "array", "elementType": element.to_json(), "containsNull": nulls})

@@ -11,7 +11,6 @@ mod format;
 pub mod interval;
 mod json;
 mod linalg;
-mod number;
 pub mod pattern;
 mod strings;
 mod value;
@@ -23,15 +22,15 @@ use arrow_schema::{DataType as ArrowType, Field, FieldRef, Fields, Schema};
 use serde::{Deserialize, Serialize};
 
 pub use builder::{Builder, list_array, struct_array};
-pub use ddl::{parse_type, quote, quote_if_needed};
+pub use ddl::{ddl_of_fields, parse_type, quote, quote_if_needed, quote_text};
 pub use format::{Formatter, Style};
 pub use json::as_json;
 pub use linalg::VectorRef;
-pub use number::{java_digits, java_double, java_float};
-pub use strings::{Strings, append, append_bytes, same_bytes, take_strings};
+pub use strings::{Strings, append, append_bytes, append_number, same_bytes, take_strings};
 pub use value::{Cell, Column, Value, Values, compare_doubles, list_range};
 
 use crate::error::Result;
+pub use crate::java_number::{java_digits, java_double, java_float};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DataType {

@@ -48,6 +48,17 @@ pub fn append(text: &mut String, part: &str) {
     append_bytes(unsafe { text.as_mut_vec() }, part.as_bytes());
 }
 
+/// A faster `write!(text, "{number:0width$}")`, where the sign is not part of the width.
+pub fn append_number(text: &mut String, number: i64, width: usize) {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(number.unsigned_abs());
+    if number < 0 {
+        text.push('-');
+    }
+    (digits.len()..width).for_each(|_| text.push('0'));
+    append(text, digits);
+}
+
 /// `extend_from_slice`, by two overlapping moves of a fixed size.
 #[inline(always)]
 pub fn append_bytes(bytes: &mut Vec<u8>, from: &[u8]) {

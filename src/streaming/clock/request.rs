@@ -8,10 +8,12 @@ use serde::Deserialize;
 use super::alarms::{Schedule, steady_overhead};
 use super::{Clock, Record, SECOND};
 use crate::error::{Result, SparkError};
+use crate::hadoop::paths;
 use crate::python::{Handles, Reply};
 use crate::rdd::Rdd;
 use crate::scheduler::{Services, SparkContext};
 use crate::sql::types::{DataType, Value, as_json};
+use crate::streaming::dstream::{self, Graphs};
 use crate::streaming::sources::{Connection, KafkaWriter, read_kafka};
 use crate::trace::{Event, Input, Millis, StreamEvent};
 
@@ -43,6 +45,9 @@ pub enum Request {
         interval: Millis,
     },
     Tell(StreamEvent),
+    DStream(dstream::Request),
+    /// Answers with the files that a DStream sees in the folders that an absolute pattern matches.
+    List(String),
     /// Answers with a handle, the socket's log, and its first offset.
     Connect {
         host: String,
@@ -78,12 +83,18 @@ pub enum Request {
 pub struct Requests {
     pub clock: Clock,
     connections: Handles<Connection>,
+    graphs: Graphs,
     services: Services,
 }
 
 impl Requests {
     pub fn new(services: &Services) -> Self {
-        Self { clock: Clock::new(services), connections: Handles::default(), services: services.clone() }
+        Self {
+            clock: Clock::new(services),
+            connections: Handles::default(),
+            graphs: Graphs::default(),
+            services: services.clone(),
+        }
     }
 
     pub async fn handle(
@@ -117,6 +128,16 @@ impl Requests {
                 return Reply::of(&(steady_overhead(interval) + clock.0.borrow().work(rows)));
             }
             Request::Tell(event) => trace.post(Event::Stream(event)),
+            Request::DStream(request) => return self.graphs.handle(request, now),
+            Request::List(pattern) => {
+                let (files, mut found) = (&*self.services.files, Vec::new());
+                for (folder, _) in paths::glob(files, &pattern)?.iter().filter(|(_, status)| status.folder) {
+                    for (path, status) in paths::children(files, folder)? {
+                        found.extend((!status.folder && !paths::is_hidden(&path)).then_some(path));
+                    }
+                }
+                return Reply::of(&found);
+            }
             Request::Connect { host, port } => {
                 let connection = Connection::open(clock, &host, port, trace)?;
                 let (log, first) = (connection.log.clone(), connection.offsets().start);

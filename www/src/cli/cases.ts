@@ -7,11 +7,12 @@ import type { Lesson, Setup } from "../course/model.ts";
 import { type Launch, launchOf, trialLaunch } from "../course/trial.ts";
 import { SAMPLES } from "../page/files/samples.ts";
 import { DISPLAY } from "../page/submit/display.ts";
+import { DEFAULT_CORES } from "../sandbox/protocol.ts";
 import { UsageError } from "./arguments.js";
 import { describe, openFolder } from "./check.ts";
 
 /** The sandbox's `local[*]`, whatever machine Spark runs on. */
-const MASTER = "local[4]";
+const MASTER = `local[${DEFAULT_CORES}]`;
 const OWN_SESSION = /\.master\(|\.setMaster\(|SparkContext\(/;
 
 function script({ name, files }: Launch, { program, settings }: Setup): string {

@@ -3,7 +3,8 @@
 import type { Entry } from "../generated/Entry.ts";
 import type { Job } from "../generated/Job.ts";
 import type { Role } from "../generated/Role.ts";
-import { counted, greatest, listed, sum } from "../page/format.ts";
+import { greatest, sum } from "../page/arithmetic.ts";
+import { counted, listed } from "../page/format.ts";
 import { streamStepOf } from "../page/story/forget.ts";
 import type { Condition, Question } from "./model.ts";
 

@@ -1,4 +1,5 @@
-import type { Action, Lines } from "./story/types";
+import { clamp } from "./arithmetic.ts";
+import type { Action, Lines, Stage } from "./story/types";
 
 export const figure: (n: number) => string = new Intl.NumberFormat("en-US").format;
 
@@ -24,21 +25,12 @@ export function lineLabel(lines: Lines | null): string {
   return `${cell ? `[${cell}] ` : ""}${numbered("line", line, placeOf(lines.last).line)}`;
 }
 
+/** "3", or "3 (retry 1)". */
+export const stageNumber = ({ id, attempt }: Stage): string => (attempt > 0 ? `${id} (retry ${attempt})` : `${id}`);
+
+export const stageName = (stage: Stage): string => `Stage ${stageNumber(stage)}`;
+
 export const call = (action: Action): string => `${action.name}()`;
-
-export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
-
-export const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
-
-/** `Math.max` for lists too long to spread. */
-export const greatest = (values: number[], floor = 0): number => values.reduce((a, b) => Math.max(a, b), floor);
-
-/** Code that also runs in Node 20 has no `Map.groupBy`. */
-export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}
 
 /** In the units of Spark's UI: "40 B", "1.5 MiB". */
 export function bytes(n: number): string {

@@ -1,11 +1,12 @@
 // Runs programs for the page: see sandbox.ts for the fence, and ../sandbox for what is behind it.
 
 import type { Entry } from "../generated/Entry.ts";
-import { type CellInput, PART_NAMES, type PartName, type Parts } from "../sandbox/protocol.ts";
+import type { CellInput, PartName, Parts } from "../sandbox/protocol.ts";
 import type { Folder } from "../workers/files.ts";
 import type { Settings } from "../workers/program.ts";
 import { loadPart } from "./assets.ts";
 import type { Pacer } from "./pacer.ts";
+import { PART_TITLES, partsMentioned } from "./parts.ts";
 import { crash, death, isInside, readDisplay, readEntries, readReport } from "./reports.ts";
 import { type CellResult, type Ending, type News, Run, type RunResult } from "./run.ts";
 import { Sandbox } from "./sandbox.ts";
@@ -47,30 +48,10 @@ const DOWNLOAD_SHARE = 0.8;
 /** The page keeps the whole story, so an endless program must end before the page's memory does. */
 const STORY_CHARACTERS = 200_000_000;
 
-const PART_TITLES = { ml: "MLlib", numpy: "numpy", rareModules: "Python's standard library", parquet: "Parquet" };
-
 const loadFailure = (what: string, error: unknown) =>
   new Error(
     `${what} could not be loaded (${error instanceof Error ? error.message : error}). Check the connection, and press Run to try again.`,
   );
-
-const ML = /\bpyspark\.ml\b|\bpyspark import .*\bml\b|\blibsvm\b/;
-// What a model has learned reads as numpy arrays.
-const NUMPY = new RegExp(`${ML.source}|\\bnumpy\\b`);
-/** An import cannot wait for a download, so a part goes in with any code that might ask for it. */
-const MENTIONS: Record<PartName, RegExp> = {
-  ml: ML,
-  numpy: NUMPY,
-  rareModules: new RegExp(`${NUMPY.source}|\\b(argparse|unittest|zoneinfo|pyspark\\.testing)\\b`),
-  // It is also the format of tables, of saved models, and of `save` when none is named.
-  parquet: /parquet|\.(saveAsTable|writeTo|write\.save)\(|create\s+table|(model|overwrite\(\))\.(save|load)\(/i,
-};
-
-function partsMentioned(files: CellInput["changes"], source = ""): PartName[] {
-  const modules = Object.entries(files).flatMap(([path, content]) => (content && path.endsWith(".py") ? content : []));
-  const sources = [source, ...modules.map((content) => new TextDecoder().decode(content))];
-  return PART_NAMES.filter((name) => sources.some((text) => MENTIONS[name].test(text)));
-}
 
 function checkPaths(files: CellInput["changes"]): void {
   const stray = Object.keys(files).find((path) => !isInside(path));

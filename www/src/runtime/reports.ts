@@ -11,7 +11,7 @@ const isText = (value: unknown) => typeof value === "string";
 
 /** Not a full schema: the page must still treat every field as text, and survive one that is missing. */
 const ENTRY_SHAPES: Record<Entry["type"], (entry: Fields) => boolean> = {
-  application: ({ executors }) => Number.isInteger(executors),
+  application: ({ executors, executorCores }) => Number.isInteger(executors) && Array.isArray(executorCores),
   node: () => true,
   action: () => true,
   executor: () => true,

@@ -4,6 +4,7 @@ import {
   type Assets,
   type CellInput,
   canSuspend,
+  DEFAULT_CORES,
   DRIVER,
   type FrameToWorker,
   type Grant,
@@ -16,8 +17,6 @@ import {
   type WorkerToFrame,
 } from "./protocol.ts";
 
-/** As many as `local[*]` has. Others start when they are first addressed. */
-const USUAL_EXECUTORS = 4;
 /** A program that is waiting to run arrives well within this. */
 const IDLE_MS = 150;
 
@@ -50,7 +49,8 @@ export class Cluster {
     this.#assets = assets;
     this.#modules = modules;
     this.#send(DRIVER, { type: "driver", assets, snapshot });
-    const executors = Array.from({ length: canSuspend() ? USUAL_EXECUTORS : 0 }, (_, index) => index + 1);
+    // Any others start when they are first addressed.
+    const executors = Array.from({ length: canSuspend() ? DEFAULT_CORES : 0 }, (_, index) => index + 1);
     const start = () => {
       if (!this.#ended) for (const executor of executors) this.#worker(executor);
     };

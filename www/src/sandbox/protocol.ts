@@ -6,6 +6,8 @@ import type { Settings } from "../workers/program.ts";
 
 /** At most 8 live at once, but the replacement of a killed one takes a new number. */
 export const MAX_EXECUTORS = 64;
+/** What the engine makes of `local[*]`, for those that cannot wait to ask it. A test holds the two together. */
+export const DEFAULT_CORES = 4;
 /** The driver's number among the executors. */
 export const DRIVER = 0;
 

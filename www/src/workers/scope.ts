@@ -16,7 +16,7 @@ export const post = (message: WorkerToFrame, transfer: Transferable[] = []) => p
 
 export const die: Die = (reason) => post({ type: "died", reason });
 
-export const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
+const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
 
 /** A browser may have evicted the file behind a cached blob. */
 export const readSnapshot = async (blob: Blob | undefined) => blob && bytesOf(blob).catch(() => undefined);

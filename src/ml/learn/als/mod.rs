@@ -18,7 +18,7 @@ use super::jobs::{Jobs, narrow, op, storage_level};
 use super::task::decode;
 use super::transform::check_new;
 use crate::error::{Result, SparkError, require};
-use crate::ml::{Dataset, Stage, col, double, number, sql};
+use crate::ml::{Dataset, Stage, col, double, sql};
 use crate::python::Reply;
 use crate::rdd::{Dependency, Rdd, XorShiftRandom};
 use crate::scheduler::check_partitions;
@@ -221,8 +221,11 @@ async fn fit(data: &mut Dataset<'_>, stage: &Stage) -> Result<Vec<Rc<Rdd>>> {
     let rated = stage.optional_text("ratingCol").map(|name| data.require_numeric(name).map(|_| double(name)));
     check_new(data, stage)?;
     let [user, item] = ids;
-    let frame =
-        data.select(vec![user.alias("user"), item.alias("item"), rated.unwrap_or(Ok(number(1.0)))?.alias("rating")])?;
+    let frame = data.select(vec![
+        user.alias("user"),
+        item.alias("item"),
+        rated.unwrap_or(Ok(Expr::double(1.0)))?.alias("rating"),
+    ])?;
     let rows = data.to_rdd(&frame).await?;
     let (rank, implicit) = (stage.count("rank")?, stage.flag("implicitPrefs")?);
     check_size("the equations of ALS", rank, rank)?;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Item, MONTHS, Pattern, WEEKDAYS};
+use crate::sql::types::append_number;
 use crate::sql::types::datetime::{DAY, Date, HOUR, MINUTE, SECOND, Zone, weekday};
 
 impl Pattern {
@@ -34,7 +35,7 @@ impl Moment<'_> {
                     Some(number) if *letter == 'y' && *count >= 4 && number >= 10i64.pow(*count as u32) => {
                         _ = write!(out, "+{number}")
                     }
-                    Some(number) => _ = write!(out, "{}{:0count$}", if number < 0 { "-" } else { "" }, number.abs()),
+                    Some(number) => append_number(out, number, *count),
                     None => out.push_str(&self.text(*letter, *count)),
                 },
             }

@@ -2,7 +2,6 @@
 
 import pickle
 from collections.abc import Iterator, Mapping
-from io import BytesIO
 from typing import Any
 
 from pyspark._sandbox import engine, pipeline
@@ -10,12 +9,8 @@ from pyspark.errors import unsupported
 
 FORMATS = ("TextInputFormat", "SequenceFileInputFormat", "TextOutputFormat", "SequenceFileOutputFormat")
 
-# A pickle file holds Java-serialized byte[][]s, each with up to ten pickled batches. Java describes a class the
-# first time, and refers back to it after that.
+# How many pickled batches share a value of a pickle file.
 PICKLES_PER_OBJECT = 10
-OUTER_ARRAY = bytes.fromhex("aced0005 7572 0003 5b5b42 4bfd19156767db37 020000 7870")
-FIRST_ARRAY = bytes.fromhex("7572 0002 5b42 acf317f8060854e0 020000 7870")
-NEXT_ARRAY = bytes.fromhex("7571 007e0002")
 
 
 def format_name(java_class: str) -> str:
@@ -34,17 +29,6 @@ def refuse(key_converter: str | None, value_converter: str | None, conf: Mapping
 
 def line(record: object) -> bytes:
     return bytes(record) if isinstance(record, bytes) else str(record).encode()
-
-
-def pair_line(record: object) -> str:
-    """`TextOutputFormat` writes what Java makes of the key and the value, and leaves out None."""
-    return "\t".join(_java_text(item) for item in plain_pair(record) if item is not None)
-
-
-def _java_text(item: object) -> str:
-    if isinstance(item, str | int) or (isinstance(item, float) and (item == 0 or 1e-3 <= abs(item) < 1e7)):
-        return str(item).lower() if isinstance(item, bool) else str(item)
-    raise unsupported(f"writing {item!r} with TextOutputFormat")
 
 
 def plain_pair(record: Any) -> tuple[Any, Any]:
@@ -71,17 +55,11 @@ def from_java(item: Any) -> Any:
     )
 
 
-def pack(records: Iterator[Any], batch_size: int) -> Iterator[tuple[None, bytes]]:
+def pack(records: Iterator[Any], batch_size: int) -> Iterator[tuple[None, tuple[bytes, ...]]]:
     pickles = map(pipeline.dumps, pipeline.lists_of(records, batch_size or pipeline.PLAIN_BATCH_ROWS))
-    for group in pipeline.lists_of(pickles, PICKLES_PER_OBJECT):
-        arrays = NEXT_ARRAY.join(len(data).to_bytes(4) + data for data in group)
-        yield None, OUTER_ARRAY + len(group).to_bytes(4) + FIRST_ARRAY + arrays
+    return ((None, tuple(group)) for group in pipeline.lists_of(pickles, PICKLES_PER_OBJECT))
 
 
-def unpack(pair: tuple[None, Any]) -> Iterator[Any]:
-    if not isinstance(pair[1], bytes) or not pair[1].startswith(OUTER_ARRAY):
-        raise ValueError("This is a SequenceFile, but not one that saveAsPickleFile wrote")
-    stream = BytesIO(pair[1][len(OUTER_ARRAY) :])
-    for index in range(int.from_bytes(stream.read(4))):
-        stream.read(len(NEXT_ARRAY if index else FIRST_ARRAY))
-        yield from pickle.loads(stream.read(int.from_bytes(stream.read(4))))
+def unpack(pair: tuple[None, list[bytes]]) -> Iterator[Any]:
+    for batch in pair[1]:
+        yield from pickle.loads(batch)

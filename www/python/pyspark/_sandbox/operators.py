@@ -14,6 +14,7 @@ from typing import Any
 
 from pyspark._sandbox import loops
 from pyspark._sandbox.loops import Link
+from pyspark._sandbox.pipeline import lists_of
 from pyspark._sandbox.records import length
 from pyspark._sandbox.tap import Tap
 from pyspark.resultiterable import ResultIterable
@@ -21,6 +22,8 @@ from pyspark.resultiterable import ResultIterable
 type Records = Iterator[Any]
 type Results = Generator[Any]
 type Function = Callable[..., Any]
+
+LIST_ROWS = 1000
 
 key_of = itemgetter(0)
 
@@ -78,6 +81,11 @@ def whole_unwrapped(tap: Tap, records: Records, function: Callable[[int, Records
         tap.keep(result)
     tap.rows = length(results)
     return results
+
+
+def listwise(_: Tap, records: Records, convert: Callable[[list[Any]], list[Any]]) -> Records:
+    """For the facade's own conversions, which the board does not draw."""
+    return chain.from_iterable(map(convert, lists_of(records, LIST_ROWS)))
 
 
 def limited(tap: Tap, records: Records, count: int) -> Records:

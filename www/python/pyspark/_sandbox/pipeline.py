@@ -5,6 +5,7 @@ import marshal
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from io import BytesIO
 from itertools import chain, islice, product
@@ -113,11 +114,17 @@ def load(batch: Batch) -> list[Any]:
 
 
 def load_all(batches: list[Batch]) -> list[Any]:
-    """All of it is alive, so the collector would find nothing."""
+    with all_alive():
+        return reduce(iadd, map(load, batches), [])
+
+
+@contextmanager
+def all_alive() -> Iterator[None]:
+    """For making many objects among which the collector would find nothing."""
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return reduce(iadd, map(load, batches), [])
+        yield
     finally:
         if gc.get_count()[0] > gc.get_threshold()[0]:
             # Makes it old without a scan.

@@ -42,18 +42,16 @@ class Sources:
 
     def _distribute(self, definition: lineage.defining, size: int, parts: list[list[list[Any]]]) -> RDD[Any]:
         """`parts` has the batches of each partition."""
-        firsts = [list(islice(chain.from_iterable(part), SAMPLES_PER_PARTITION)) for part in parts if engine.tracing]
-        sizes = [sum(map(len, part)) for part in parts]
-        definition.preview = lineage.preview(firsts, sizes)
+        firsts = _preview(definition, parts)
         batches = [[pipeline.pickled(batch) for batch in part] for part in parts]
         source = _collection(batches, _samples(firsts), [column(lineage.current_name(), "source")])
         rdd = self._rdd(source, size, definition.node)
-        rdd._known_size = sum(sizes)
+        rdd._known_size = sum(len(batch) for part in parts for batch in part)
         return rdd
 
     def range(self, start: int, end: int | None = None, step: int = 1, numSlices: int | None = None) -> RDD[int]:
         with lineage.defining("range", "source", []) as definition:
-            definition.partitions, definition.detail = self._slices(numSlices), ""
+            definition.partitions, definition.detail = self._wanted(numSlices), ""
             return self.parallelize(range(0, start, step) if end is None else range(start, end, step), numSlices)
 
     def emptyRDD(self) -> RDD[Any]:
@@ -139,7 +137,7 @@ class Sources:
 
     def pickleFile(self, name: str, minPartitions: int | None = None) -> RDD[Any]:
         with lineage.defining("pickleFile", "source", []) as definition:
-            objects = self._rdd(self._file("HadoopRDD", name, minPartitions, "Sequence"), GROWING, definition.node)
+            objects = self._rdd(self._file("HadoopRDD", name, minPartitions, "Pickles"), GROWING, definition.node)
             return objects._then(operators.flat_mapped, (hadoop.unpack,), column("unpickle", "flatMap", ""))
 
     def binaryRecords(self, path: str, recordLength: int) -> RDD[bytes]:
@@ -153,14 +151,17 @@ class Sources:
             files = self._rdd(self._file("NewHadoopRDD", path, 1, "EachFile"), GROWING, definition.node)
             return files._then(operators.flat_mapped, (cut,), column("records", "flatMap", ""))
 
-    def _parallelize_marshal(self, rows: Iterable[object], slices: int | None = None) -> int:
-        """For SQL: plain rows, cut as `parallelize` cuts them."""
-        _, parts = _cut(rows, self._slices(slices))
-        return _collection([[pipeline.marshalled(batch) for batch in part] for part in parts]).lend()
+    def _parallelize_marshal(self, rows: list[Any], convert: Callable[[Any], Any], definition: lineage.defining) -> int:
+        """For SQL: the plain values that `convert` makes of rows, cut as `parallelize` cuts them."""
+        _, parts = _cut(rows, self._slices(None))
+        definition.partitions = len(parts)
+        _preview(definition, parts)
+        return _collection([[pipeline.marshalled(list(map(convert, it))) for it in part] for part in parts]).lend()
 
-    def _from_marshal(self, handle: int, partitions: int, convert: Callable[[Any], Any], node: int) -> RDD[Any]:
-        """For SQL: the records that `convert` makes of an engine RDD's plain values."""
-        return self._rdd(EngineRDD.adopt(handle), GROWING, node)._then(operators.mapped, (convert,), None)
+    def _from_marshal(self, handle: int, convert: Callable[[list[Any]], list[Any]], node: int) -> RDD[Any]:
+        """For SQL: the records that `convert` makes of lists of an engine RDD's plain values."""
+        plain = self._rdd(EngineRDD.adopt(handle), GROWING, node)
+        return plain._then(operators.listwise, (convert,), None)
 
     def _rdd(self, source: EngineRDD, batch_size: int, node: int) -> RDD[Any]:
         return RDD(cast("SparkContext", self), source, batch_size, node)
@@ -173,8 +174,11 @@ class Sources:
         kind = {"File": {"paths": paths, "min_partitions": wanted, "format": file_format}}
         return EngineRDD(name, f"{method} at {VIA_PY4J}", kind, columns=[column(method, "readFile")])
 
+    def _wanted(self, slices: int | None) -> int:
+        return self.defaultParallelism if slices is None else int(slices)
+
     def _slices(self, wanted: int | None) -> int:
-        slices = self.defaultParallelism if wanted is None else int(wanted)
+        slices = self._wanted(wanted)
         if slices < 1:
             raise IllegalArgumentException("Positive number of partitions required")
         engine.core("CheckPartitions", slices)
@@ -187,6 +191,13 @@ def _cut(items: Iterable[Any], slices: int) -> tuple[int, list[list[list[Any]]]]
     size = max(1, min(len(items) // slices, LARGEST_BATCH))
     batches = list(pipeline.lists_of(iter(items), size))
     return size, [batches[start:end] for start, end in pairwise(i * len(batches) // slices for i in range(slices + 1))]
+
+
+def _preview(definition: lineage.defining, parts: list[list[list[Any]]]) -> list[list[Any]]:
+    """Gives the records that the board may draw of each partition."""
+    firsts = [list(islice(chain.from_iterable(part), SAMPLES_PER_PARTITION)) for part in parts if engine.tracing]
+    definition.preview = lineage.preview(firsts, [sum(map(len, part)) for part in parts])
+    return firsts
 
 
 def _samples(partitions: list[list[Any]]) -> list[list[dict[str, Any]]]:

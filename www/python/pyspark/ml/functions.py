@@ -1,7 +1,6 @@
 """Between columns of vectors and columns of arrays."""
 
 from pyspark._sandbox import absent
-from pyspark.errors import IllegalArgumentException
 from pyspark.ml import _engine
 from pyspark.sql import Column
 
@@ -9,9 +8,7 @@ __all__ = ["array_to_vector", "vector_to_array"]
 
 
 def vector_to_array(col: Column | str, dtype: str = "float64") -> Column:
-    if dtype not in ("float64", "float32"):
-        raise IllegalArgumentException(f"Unsupported dtype: {dtype}. Valid values: float64, float32.")
-    return _engine.call("vector_to_array", [col], floats=dtype == "float32")
+    return _engine.call("vector_to_array", [col], dtype=str(dtype))
 
 
 def array_to_vector(col: Column | str) -> Column:

@@ -29,3 +29,8 @@ class Line:
 def tell_time() -> None:
     """For `current_date` and the like. It travels with the next request."""
     engine.post("Sql", {"Clock": time.time_ns() // 1000})
+
+
+def spell(variant: str, content: object) -> Any:
+    """Asks for a `Spelling`, which needs no session."""
+    return engine.request("Spell", {variant: content})

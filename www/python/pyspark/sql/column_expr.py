@@ -5,16 +5,13 @@ from typing import Any
 
 from pyspark.errors import SparkRuntimeException, unsupported
 from pyspark.sql import types as t
+from pyspark.sql._engine import spell
 from pyspark.sql._names import name_parts
 from pyspark.sql.types_conversion import unscaled
 from pyspark.sql.types_errors import failure
 from pyspark.sql.types_inference import is_decimal
 
 type Expr = dict[str, Any]
-
-_SHOWN_NAMES = {"not": "!", "isnull": "isNull", "isnotnull": "isNotNull"}
-# By DataFrame number and column name: the alias or table that a `Column`'s repr puts before the name.
-QUALIFIERS: dict[tuple[int, str], list[str]] = {}
 
 
 def function(name: str, args: list[Expr], distinct: bool = False) -> Expr:
@@ -72,38 +69,4 @@ def _typed(value: Any) -> tuple[Any, Any]:
 
 def describe(expr: Expr) -> str:
     """The text in a `Column`'s repr."""
-    match next(iter(expr.items())):
-        case "UnresolvedAttribute", (parts, frame):
-            qualifier = QUALIFIERS.get((frame, parts[0]), []) if len(parts) == 1 else []
-            return ".".join(f"`{part}`" if "." in part else part for part in [*qualifier, *parts])
-        case "Star", (parts, _):
-            return ".".join([*parts, "*"])
-        case "Literal", ({"String": text}, _):
-            return f"'{text}'"
-        case "Literal", (value, data_type):
-            suffix = "L" if data_type == "Long" else ""
-            return "NULL" if value == "Null" else str(*value.values()).lower() + suffix
-        case "UnresolvedFunction", {"name": "when", "args": args}:
-            words = ["WHEN", "THEN"] * (len(args) // 2) + ["ELSE"]
-            return f"CASE {' '.join(f'{word} {describe(arg)}' for word, arg in zip(words, args, strict=False))} END"
-        case "UnresolvedFunction" | "PythonUdf", call:
-            return f"{_SHOWN_NAMES.get(call['name'], call['name'])}({', '.join(map(describe, call['args']))})"
-        case "Alias", alias:
-            return f"{describe(alias['child'])} AS {alias['name']}"
-        case "MultiAlias", (child, names):
-            return f"{describe(child)} AS ({', '.join(names)})"
-        case "UnresolvedCast", (child, to, _):
-            return f"CAST({describe(child)} AS {(t._parse_datatype_string(to))._sql()})"
-        case "UnresolvedExtract", (child, key):
-            return f"{describe(child)}[{describe(key)}]"
-        case "SortOrder", order:
-            direction = "ASC" if order["ascending"] else "DESC"
-            return f"{describe(order['child'])} {direction} NULLS {'FIRST' if order['nulls_first'] else 'LAST'}"
-        case "Subquery", subquery:
-            return f"{subquery['kind'].upper()} (...)"
-        case "Window", window:
-            return f"{describe(window['function'])} OVER (...)"
-        case "UnresolvedLambda", (names, body):
-            return f"({', '.join(names)}) -> {describe(body)}"
-        case _, detail:
-            return str(detail["name"] if isinstance(detail, dict) else detail)
+    return str(spell("Column", expr))

@@ -5,8 +5,7 @@ from functools import reduce
 from typing import Any
 
 from pyspark import RDD, SparkContext
-from pyspark._sandbox import engine, lineage
-from pyspark.core.sources import _cut
+from pyspark._sandbox import lineage
 from pyspark.errors import PySparkValueError
 from pyspark.sql.types import DataType, StructType, _parse_datatype_string
 from pyspark.sql.types_conversion import to_internal
@@ -51,11 +50,7 @@ def from_list(
     sc: SparkContext, records: list[Any], schema: Schema, verify: bool, definition: lineage.defining
 ) -> dict[str, Any]:
     struct, convert = _settle(schema, verify, lambda names: infer_schema(records, names))
-    definition.partitions = sc.defaultParallelism
-    if engine.tracing:
-        _, parts = _cut(records, sc.defaultParallelism)
-        definition.preview = lineage.preview([[record for batch in part for record in batch] for part in parts])
-    return {"rdd": sc._parallelize_marshal(list(map(convert, records))), "schema": struct.json()}
+    return {"rdd": sc._parallelize_marshal(records, convert, definition), "schema": struct.json()}
 
 
 def from_rdd(rdd: RDD[Any], schema: Schema, sampling_ratio: float | None, verify: bool) -> dict[str, Any]:

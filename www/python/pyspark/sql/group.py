@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from pyspark._sandbox import absent, engine, lineage, site
-from pyspark.errors import AnalysisException, UnsupportedOperationException
+from pyspark.errors import UnsupportedOperationException
 from pyspark.sql.column import Column, literal, to_expr
 from pyspark.sql.column_expr import Expr, describe, function
-from pyspark.sql.types_map_order import as_scala_map
 
 if TYPE_CHECKING:
     from pyspark.sql.dataframe import DataFrame
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
 REFUSED = (
     "apply applyInArrow applyInPandas applyInPandasWithState cogroup transformWithState transformWithStateInPandas"
 )
-SYNONYMS = {"average": "avg", "mean": "avg", "std": "stddev", "size": "count"}
 
 
 def _of_numbers(name: str) -> Callable[..., DataFrame]:
@@ -33,13 +31,16 @@ class GroupedData:
         self._site = site.here() if engine.tracing else site.Site()
         self.session = df.sparkSession
 
+    @property
+    def _kind_name(self) -> str:
+        return str(next(iter(self._kind)) if isinstance(self._kind, dict) else self._kind).removesuffix("OnFound")
+
     def __repr__(self) -> str:
-        kind = next(iter(self._kind)) if isinstance(self._kind, dict) else self._kind
         fields = [f"{name}: {data_type}" for name, data_type in self._df.dtypes]
         more = len(fields) - 2
         value = ", ".join(fields[:2]) + (f" ... {more} more field{'s' * (more > 1)}" if more > 0 else "")
         keys = ", ".join(map(describe, self._keys))
-        return f"GroupedData[grouping expressions: [{keys}], value: [{value}], type: {kind}]"
+        return f"GroupedData[grouping expressions: [{keys}], value: [{value}], type: {self._kind_name}]"
 
     def __getattr__(self, name: str) -> Any:
         raise absent.missing("'GroupedData' object", "GroupedData", name, REFUSED)
@@ -53,11 +54,9 @@ class GroupedData:
     def agg(self, *exprs: Column | dict[str, str]) -> DataFrame:
         assert exprs, "exprs should not be empty"
         if len(exprs) == 1 and isinstance(exprs[0], dict):
-            pairs: list[tuple[str, str]] = as_scala_map(list(exprs[0].items()))
-            calls = [function(SYNONYMS.get(name.lower(), name), [_argument(col)]) for col, name in pairs]
-        else:
-            calls = [expr._expr for expr in exprs if isinstance(expr, Column)]
-            assert len(calls) == len(exprs), "all exprs should be Column"
+            return self._aggregate({"Named": list(exprs[0].items())})
+        calls = [expr._expr for expr in exprs if isinstance(expr, Column)]
+        assert len(calls) == len(exprs), "all exprs should be Column"
         return self._aggregate({"Listed": calls})
 
     def count(self) -> DataFrame:
@@ -69,31 +68,16 @@ class GroupedData:
     avg = mean = _of_numbers("avg")
 
     def pivot(self, pivot_col: str, values: list[Any] | None = None) -> GroupedData:
+        if self._kind_name == "Pivot":
+            raise UnsupportedOperationException("A groupBy can have only one pivot.", "REPEATED_CLAUSE")
         if self._kind != "GroupBy":
             raise UnsupportedOperationException(
                 "A pivot must come directly after groupBy.", "UNSUPPORTED_FEATURE.PIVOT_AFTER_GROUP_BY"
             )
         if values is None:
-            values = self._values(pivot_col)
-        pivoted = GroupedData(
-            self._df, self._keys, self._method, {"Pivot": (to_expr(pivot_col), list(map(literal, values)))}
-        )
+            kind = {"PivotOnFound": (to_expr(pivot_col), self._df._act("pivot", "PivotValues", pivot_col))}
+        else:
+            kind = {"Pivot": (to_expr(pivot_col), list(map(literal, values)))}
+        pivoted = GroupedData(self._df, self._keys, self._method, kind)
         pivoted._site = self._site
         return pivoted
-
-    def _values(self, column: str) -> list[Any]:
-        """The columns depend on the data, so this runs jobs before any action does."""
-        if self._df.isStreaming:
-            raise AnalysisException(
-                "pivot is not supported on a streaming DataFrames/Datasets", "_LEGACY_ERROR_TEMP_3063"
-            )
-        most = int(self.session.conf.get("spark.sql.pivotMaxValues") or 0)
-        with lineage.action("pivot", self._df._node):
-            values = [row[0] for row in self._df.select(column).distinct().limit(most + 1).sort(1).collect()]
-        if len(values) > most:
-            raise AnalysisException(f"The pivot column {column} has more than {most} distinct values.")
-        return values
-
-
-def _argument(name: str) -> Expr:
-    return literal(1) if name == "*" else to_expr(name)

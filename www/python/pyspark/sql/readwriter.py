@@ -1,7 +1,5 @@
 """`spark.read` and `df.write`."""
 
-import os
-import shutil
 import time
 from typing import TYPE_CHECKING, Any, Self
 
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 type Paths = str | list[str] | RDD[Any] | DataFrame
 type Option = bool | float | str | None
 
-SAVE_MODES = ("overwrite", "append", "ignore", "error", "errorifexists", "default")
 # PySpark passes on only these of the keywords that `spark.read.parquet` is given.
 PARQUET_KEYWORDS = (
     "datetimeRebaseMode int96RebaseMode mergeSchema modifiedAfter modifiedBefore pathGlobFilter recursiveFileLookup"
@@ -40,10 +37,6 @@ def _lines_of(df: DataFrame) -> RDD[str]:
         text = f"The input DataFrame must have one string column, but has: {', '.join(types)}."
         raise AnalysisException(f"[{condition}] {text}", condition, sqlState="42K09")
     return df.rdd.map(lambda row: row[0] or "")
-
-
-def _files_in(folder: str) -> set[str]:
-    return {os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names}
 
 
 class _Options:
@@ -251,9 +244,7 @@ class DataFrameWriter(_Layout):
 
     def mode(self, saveMode: str | None) -> Self:
         if saveMode is not None:
-            if saveMode.lower() not in SAVE_MODES:
-                text = f'The specified save mode "{saveMode}" is invalid. Valid modes are {", ".join(SAVE_MODES)}.'
-                raise AnalysisException(f"[INVALID_SAVE_MODE] {text}", "INVALID_SAVE_MODE", sqlState="42000")
+            self._df.sparkSession._line.request("CheckSaveMode", checked("saveMode", saveMode, str))
             self._mode = saveMode.lower()
         return self
 
@@ -279,31 +270,13 @@ class DataFrameWriter(_Layout):
         path = path or self._options.get("path")
         if path is None:
             raise IllegalArgumentException("Expected exactly one path to be specified, but got none.")
-        folder = engine.request("ResolvePath", checked("path", path, str))
         write = {
             "format": self._format,
-            "folder": folder,
+            "folder": checked("path", path, str),
             "options": list(self._options.items()),
             "partition_by": self._partition_by,
         }
-        # A write that is going to be refused must not delete anything first.
-        self._df._ask("CheckWrite", write)
-        replaceable: set[str] = set()
-        if os.path.exists(folder):
-            if self._mode == "ignore":
-                return
-            if self._mode == "overwrite" and self._overwrites_only_its_partitions():
-                replaceable = _files_in(folder)
-            elif self._mode == "overwrite":
-                (shutil.rmtree if os.path.isdir(folder) else os.remove)(folder)
-            elif self._mode != "append":
-                text = f'Path file:{folder} already exists. Set mode as "overwrite" to overwrite the existing path.'
-                raise AnalysisException(text, "PATH_ALREADY_EXISTS", sqlState="42K04")
-        self._df._act(f"write.{self._format}", "Write", write)
-        written = {os.path.dirname(file) for file in _files_in(folder) - replaceable} - {folder} if replaceable else ()
-        for file in replaceable:
-            if os.path.dirname(file) in written:
-                os.remove(file)
+        self._df._act(f"write.{self._format}", "Save", (write, self._mode))
 
     def saveAsTable(
         self,
@@ -320,13 +293,6 @@ class DataFrameWriter(_Layout):
     def insertInto(self, tableName: str, overwrite: bool | None = None) -> None:
         overwrite = self._mode == "overwrite" if overwrite is None else bool(overwrite)
         tables.insert(self._df, tableName, overwrite, partitioned=bool(self._partition_by))
-
-    def _overwrites_only_its_partitions(self) -> bool:
-        setting = self._df.sparkSession.conf.get("spark.sql.sources.partitionOverwriteMode")
-        mode = str(self._options.get("partitionoverwritemode", setting)).lower()
-        if mode not in ("static", "dynamic"):
-            raise IllegalArgumentException(f"partitionOverwriteMode must be static or dynamic, not {mode}.")
-        return mode == "dynamic" and bool(self._partition_by)
 
     def csv(
         self,

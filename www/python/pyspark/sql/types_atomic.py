@@ -53,9 +53,6 @@ class DataType:
     def _as_nullable(self) -> DataType:
         return self
 
-    def _sql(self) -> str:
-        return self.simpleString().upper()
-
     @classmethod
     def fromDDL(cls, ddl: str) -> DataType:
         from pyspark.sql.types_nested import _parse_datatype_string

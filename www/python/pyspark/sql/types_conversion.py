@@ -11,7 +11,7 @@ from pyspark.errors import PySparkTypeError, PySparkValueError
 from pyspark.sql import types as t
 from pyspark.sql.types_errors import failure
 from pyspark.sql.types_inference import is_decimal
-from pyspark.sql.types_map_order import as_collected, as_received
+from pyspark.sql.types_row import create_rows
 
 type Convert = Callable[[Any], Any]
 
@@ -45,10 +45,8 @@ def to_internal(data_type: t.DataType, verify: bool = True, name: str | None = N
 
 
 def result_to_internal(data_type: t.DataType) -> Convert:
-    """For what a UDF returns, which reaches the JVM unchecked. The engine prints a float as Java does."""
-    return _converter(
-        data_type, _Rules(False, lambda value: value if type(value) is float else _java_text(value)), None, True
-    )
+    """For what a UDF returns, which reaches the JVM unchecked."""
+    return _converter(data_type, _Rules(False, _for_java_text), None, True)
 
 
 def _converter(data_type: t.DataType, rules: _Rules, name: str | None, nullable: bool) -> Convert:
@@ -107,9 +105,7 @@ def _writer(data_type: t.DataType, rules: _Rules, name: str | None) -> Convert:
         case t.MapType():
             key = _converter(data_type.keyType, rules, f"key of map {name}", False)
             item = _converter(data_type.valueType, rules, f"value of map {name}", data_type.valueContainsNull)
-            return lambda value: (
-                as_received([(key(k), item(v)) for k, v in value.items()]) if isinstance(value, dict) else None
-            )
+            return lambda value: [(key(k), item(v)) for k, v in value.items()] if isinstance(value, dict) else None
         case t.DecimalType():
             return lambda value: unscaled(value, data_type.scale) if is_decimal(value) else None
         case t.StringType() | t.CharType() | t.VarcharType():
@@ -131,14 +127,18 @@ def _python_text(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str.__str__(str(value))
 
 
-def _java_text(value: Any) -> str:
-    if value is None:
-        return "null"
+def _for_java_text(value: Any) -> Any:
+    """The engine prints floats, lists and dicts as Java does."""
     if isinstance(value, list):
-        return f"[{', '.join(map(_java_text, value))}]"
+        return list(map(_java_part, value))
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_java_text(k)}={_java_text(v)}" for k, v in as_received(list(value.items()))) + "}"
-    return _python_text(value)
+        return tuple(_java_part(part) for entry in value.items() for part in entry)
+    return value if type(value) is float else _python_text(value)
+
+
+def _java_part(value: Any) -> Any:
+    is_plain = value is None or type(value) is bool or (type(value) is int and value.bit_length() < 64)
+    return value if is_plain else _for_java_text(value)
 
 
 def unscaled(value: Any, scale: int) -> int | None:
@@ -192,7 +192,7 @@ def _struct_writer(schema: t.StructType, rules: _Rules, name: str | None) -> Con
     return write
 
 
-def from_internal(data_type: t.DataType) -> Convert:
+def _from_internal(data_type: t.DataType) -> Convert:
     return _reader(data_type) or (lambda value: value)
 
 
@@ -211,8 +211,8 @@ def _reader(data_type: t.DataType) -> Convert | None:
             element = _reader(data_type.elementType)
             return element and (lambda items: items and list(map(element, items)))
         case t.MapType():
-            key, item = from_internal(data_type.keyType), from_internal(data_type.valueType)
-            return lambda pairs: None if pairs is None else {key(k): item(v) for k, v in as_collected(pairs)}
+            key, item = _from_internal(data_type.keyType), _from_internal(data_type.valueType)
+            return lambda pairs: None if pairs is None else {key(k): item(v) for k, v in pairs}
         case t.DecimalType():
             from decimal import Decimal
 
@@ -228,17 +228,23 @@ def _engineering(digits: int, scale: int) -> str:
     return f"{digits * 10**zeros}E-{scale + zeros}" if tiny else f"{digits}E-{scale}"
 
 
+def rows_from_internal(schema: t.StructType) -> Callable[[list[Any]], list[t.Row]]:
+    names, read = schema.names, _fields_reader(schema)
+    return lambda records: create_rows(names, map(read, records) if read else records)
+
+
 def _struct_reader(schema: t.StructType) -> Convert:
-    names, create = schema.names, t._create_row
+    names, create, read = schema.names, t._create_row, _fields_reader(schema)
+    return lambda values: None if values is None else create(names, read(values) if read else values)
+
+
+def _fields_reader(schema: t.StructType) -> Convert | None:
     readers = [(index, reader) for index, field in enumerate(schema) if (reader := _reader(field.dataType))]
 
-    def read(values: Any) -> t.Row | None:
-        if values is None:
-            return None
-        if readers:
-            values = list(values)
-            for index, reader in readers:
-                values[index] = reader(values[index])
-        return create(names, values)
+    def read(values: Any) -> list[Any]:
+        fields = list(values)
+        for index, reader in readers:
+            fields[index] = reader(fields[index])
+        return fields
 
-    return read
+    return read if readers else None

@@ -3,7 +3,7 @@
 import datetime
 import functools
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pyspark.errors import PySparkTypeError, PySparkValueError
@@ -29,18 +29,34 @@ def infer_schema(rows: Iterable[Any], names: Sequence[str] | None = None) -> t.S
     schema: Any = None
     seen = set()
     for row in rows:
-        # Rows of flat values with the same Python types add nothing after the first.
-        shape = tuple(map(type, row)) if type(row) in (tuple, list) else None
-        if shape not in seen:
-            found = infer_row(row, names)
-            schema = found if schema is None else merge(schema, found)
-            if shape is not None and all(kind in _FLAT for kind in shape):
-                seen.add(shape)
+        # Rows with the same names and Python types add nothing after the first. Most have nothing nested.
+        if _shape(row, type) in seen or (shape := _shape(row, _kind)) in seen:
+            continue
+        found = infer_row(row, names)
+        schema = found if schema is None else merge(schema, found)
+        seen.add(shape)
     if not isinstance(schema, t.StructType):
         raise failure(PySparkValueError, "CANNOT_INFER_EMPTY_SCHEMA", "Can not infer schema from an empty dataset.")
     if has_null_type(schema):
         raise failure(PySparkValueError, "CANNOT_DETERMINE_TYPE", "Some of types cannot be determined after inferring.")
     return schema
+
+
+def _shape(row: Any, kind: Callable[[Any], object]) -> object:
+    if type(row) is tuple or type(row) is list:
+        return tuple(map(kind, row))
+    if isinstance(row, tuple):
+        return ("named", type(row), *getattr(row, "__fields__", ()), *map(kind, row))
+    return ("dict", *row, *map(kind, row.values())) if isinstance(row, dict) else object()
+
+
+def _kind(value: Any) -> object:
+    """Equal for two values only if `infer_type` is. It is a class only where the class says all."""
+    if type(value) in _FLAT or is_decimal(value):
+        return type(value)
+    if isinstance(value, dict):
+        return "map", _kind(list(value)), _kind(list(value.values()))
+    return ("array", *dict.fromkeys(map(_kind, value))) if isinstance(value, list) else _shape(value, _kind)
 
 
 def has_null_type(data_type: t.DataType) -> bool:

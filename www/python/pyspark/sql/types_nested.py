@@ -5,7 +5,7 @@ from typing import Any
 
 from pyspark.errors import PySparkIndexError, PySparkKeyError, PySparkTypeError, PySparkValueError
 from pyspark.sql import types_atomic as atomic
-from pyspark.sql._names import quoted
+from pyspark.sql._engine import spell
 from pyspark.sql.types_atomic import DataType
 from pyspark.sql.types_errors import failure, wrong_type
 from pyspark.sql.types_row import _create_row
@@ -46,9 +46,6 @@ class ArrayType(DataType):
     def fromInternal(self, obj: Any) -> Any:
         return obj and [self.elementType.fromInternal(item) for item in obj]
 
-    def _sql(self) -> str:
-        return f"ARRAY<{self.elementType._sql()}>"
-
 
 class MapType(DataType):
     def __init__(self, keyType: DataType, valueType: DataType, valueContainsNull: bool = True) -> None:
@@ -80,9 +77,6 @@ class MapType(DataType):
 
     def fromInternal(self, obj: Any) -> Any:
         return obj and {self.keyType.fromInternal(key): self.valueType.fromInternal(item) for key, item in obj.items()}
-
-    def _sql(self) -> str:
-        return f"MAP<{self.keyType._sql()}, {self.valueType._sql()}>"
 
 
 class StructField(DataType):
@@ -116,12 +110,6 @@ class StructField(DataType):
     @classmethod
     def fromJson(cls, json: dict[str, Any]) -> StructField:
         return cls(json["name"], _from_json(json["type"]), json.get("nullable", True), json.get("metadata"))
-
-    def _ddl(self, separator: str) -> str:
-        name = self.name if self.name.isascii() and self.name.isidentifier() else quoted(self.name)
-        comment = self.metadata.get("comment")
-        note = "" if comment is None else " COMMENT '" + comment.replace("'", "\\'") + "'"
-        return f"{name}{separator}{self.dataType._sql()}{'' if self.nullable else ' NOT NULL'}{note}"
 
 
 class StructType(DataType):
@@ -188,7 +176,7 @@ class StructType(DataType):
         return cls([StructField.fromJson(field) for field in json["fields"]])
 
     def toDDL(self) -> str:
-        return ",".join(field._ddl(" ") for field in self)
+        return str(spell("Ddl", self.json()))
 
     def toNullable(self) -> StructType:
         return StructType(
@@ -217,9 +205,6 @@ class StructType(DataType):
             raise failure(PySparkValueError, "UNEXPECTED_TUPLE_WITH_STRUCT", "{tuple} is not a struct.", tuple=obj)
         named = obj if isinstance(obj, dict) else vars(obj)
         return [named.get(field.name) for field in self.fields]
-
-    def _sql(self) -> str:
-        return f"STRUCT<{', '.join(field._ddl(': ') for field in self)}>"
 
 
 def _tree(data_type: DataType, prefix: str, depth: int) -> Iterator[str]:
@@ -283,6 +268,4 @@ def _parse_datatype_json_string(text: str) -> DataType:
 
 
 def _parse_datatype_string(ddl: str) -> DataType:
-    from pyspark._sandbox import engine
-
-    return _parse_datatype_json_string(engine.request("Sql", {"ParseType": ddl}))
+    return _parse_datatype_json_string(spell("ParseType", ddl))

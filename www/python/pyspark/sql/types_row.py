@@ -1,6 +1,8 @@
 """`Row`: a tuple whose values have names."""
 
+from collections import deque
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 from pyspark.errors import (
@@ -26,7 +28,7 @@ class Row(tuple[Any, ...]):
             )
         row = tuple.__new__(cls, named.values() if named else values)
         if named:
-            row.__fields__ = list(named)
+            row.__dict__["__fields__"] = list(named)
         return row
 
     def asDict(self, recursive: bool = False) -> dict[str, Any]:
@@ -66,7 +68,8 @@ class Row(tuple[Any, ...]):
     def __setattr__(self, name: str, value: Any) -> None:
         if name != "__fields__":
             raise failure(PySparkRuntimeError, "READ_ONLY", "{object} is read-only.", object="Row")
-        self.__dict__[name] = value
+        # The rows of one result share their dict.
+        object.__setattr__(self, "__dict__", {name: value})
 
     def __reduce__(self) -> tuple[Any, ...]:
         fields = self.__dict__.get("__fields__")
@@ -82,6 +85,13 @@ def _create_row(fields: Any, values: Iterable[Any]) -> Row:
     row = tuple.__new__(Row, values)
     row.__dict__["__fields__"] = fields
     return row
+
+
+def create_rows(fields: list[str], records: Iterable[Iterable[Any]]) -> list[Row]:
+    """Many at once, with no Python call for each."""
+    rows: list[Row] = list(map(tuple.__new__, repeat(Row), records))
+    deque(map(Row.__dict__["__dict__"].__set__, rows, repeat({"__fields__": fields})), maxlen=0)
+    return rows
 
 
 # A pickled row names it, and real Spark must find it to read what `saveAsPickleFile` wrote.

@@ -57,6 +57,3 @@ class UserDefinedType(DataType):
             raise _refusal()
         found: UserDefinedType = getattr(linalg, json["pyClass"].rpartition(".")[2])()
         return found
-
-    def _sql(self) -> str:
-        return self.sqlType()._sql()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyspark._sandbox import clock, engine, records, site, tracebacks
 from pyspark.core.rdd import RDD
-from pyspark.streaming._graph import Node, moment
+from pyspark.streaming._graph import Node, ask, moment
 
 if TYPE_CHECKING:
     from pyspark.streaming.context import StreamingContext
@@ -35,24 +35,20 @@ def _table(shown: list[Any]) -> dict[str, Any]:
 class Batches:
     """A `clock.Process`."""
 
-    def __init__(self, ssc: StreamingContext) -> None:
-        self.ssc, self.count, self.closed = ssc, 0, False
-        self.nodes = list(dict.fromkeys(node for output in ssc._outputs for node in output.node.ancestry()))
+    def __init__(self, ssc: StreamingContext, nodes: list[Node]) -> None:
+        self.ssc, self.nodes, self.count, self.closed = ssc, nodes, 0, False
         self.inputs = [source for source in ssc._inputs if source.node in self.nodes]
         # The first that a batch raised. Later batches run all the same.
         self.error: Exception | None = None
-        self._last_input = ssc._zero
+        # That of the latest batch.
+        self.time = 0
         self._settled = False
 
     def start(self) -> None:
         ssc = self.ssc
-        for node in self.nodes:
-            node.check()
-        for output in ssc._outputs:
-            output.node.keep_for(ssc._remember)
         for source in self.inputs:
             source.open()
-        windows = [{"Batches": {"length": node.window, "slide": node.slide}} for node in self.nodes if node.window]
+        windows = [{"Batches": {"length": it.window[0], "slide": it.slide}} for it in self.nodes if it.window]
         started = {
             "stream": ssc._id,
             "name": None,
@@ -81,18 +77,15 @@ class Batches:
         rows = sum(source.take(time) for source in self.inputs)
         plan = {"stream": stream, "batch": self.count, "time": begun, "ranges": self._ranges()}
         clock.tell("Planned", plan | {"watermark": None, "late_watermark": None})
-        self.count += 1
+        self.count, self.time = self.count + 1, time
         shown = self._run(time)
-        if any(source.taken for source in self.inputs):
-            self._last_input = time
-        # By then the last of its input has left every window.
-        self._settled = time > self._last_input + sum(node.window + node.slide for node in self.nodes if node.window)
+        self._settled, horizons = ask("Finish", (self.ssc._number, time, any(source.taken for source in self.inputs)))
         if not self.closed:
             end = max(clock.now(), begun + clock.request("Length", {"rows": rows, "interval": self.ssc._interval}))
             report: dict[str, Any] = {"stream": stream, "time": end, "input_rows": rows, "events": [], "state": []}
             clock.tell("Committed", report | {"output": None if shown is None else _table(shown)})
-            for node in self.nodes:
-                node.forget(time)
+            for node, horizon in zip(self.nodes, horizons, strict=True):
+                node.forget(horizon)
         return rows
 
     def _run(self, time: int) -> list[Any] | None:
@@ -128,7 +121,8 @@ class Batches:
     def stop(self) -> None:
         if self.closed:
             return
-        self.closed = self.ssc._stopped = True
+        self.closed = True
+        ask("Stop", self.ssc._number)
         clock.remove(self)
         for source in self.inputs:
             source.close()

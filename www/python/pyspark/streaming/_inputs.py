@@ -1,6 +1,5 @@
 """Where DStreams begin: a queue of RDDs, a folder, or the simulated socket."""
 
-import glob
 import os
 from collections import deque
 from collections.abc import Callable
@@ -95,8 +94,7 @@ class Folder(Input):
         self.seen = set(self._list())
 
     def _list(self) -> list[str]:
-        paths = [entry for folder in glob.glob(self.path) if os.path.isdir(folder) for entry in os.scandir(folder)]
-        return sorted(entry.path for entry in paths if entry.is_file() and not entry.name.startswith((".", "_")))
+        return list(clock.request("List", self.path))
 
     def take(self, time: int) -> int:
         self.batch = [path for path in self._list() if path not in self.seen]

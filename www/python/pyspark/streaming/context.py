@@ -1,7 +1,6 @@
 """The StreamingContext: where DStreams begin, and what starts and stops them."""
 
 import glob
-import itertools
 import os
 import pickle
 import warnings
@@ -15,14 +14,8 @@ from pyspark.errors import unsupported
 from pyspark.storagelevel import StorageLevel
 from pyspark.streaming import _inputs
 from pyspark.streaming._batches import Batches, Output
-from pyspark.streaming._graph import requirement, transformed
+from pyspark.streaming._graph import Node, ask, transformed
 from pyspark.streaming.dstream import DStream, milliseconds
-
-_numbers = itertools.count()
-
-
-def _illegal_state(text: str) -> Exception:
-    return engine.jvm_error("java.lang.IllegalStateException", text)
 
 
 class StreamingContext:
@@ -33,20 +26,18 @@ class StreamingContext:
         warnings.warn(text, FutureWarning, stacklevel=2)
         if not isinstance(sparkContext, SparkContext):
             raise AttributeError(f"StreamingContext takes a SparkContext, not {type(sparkContext).__name__}")
-        if batchDuration is None or milliseconds(batchDuration) <= 0:
-            raise requirement("The batch duration must be a positive number of seconds")
+        self._sc, self._interval = sparkContext, milliseconds(batchDuration or 0)
+        self._number: int = ask("Create", self._interval)
+        self._id = f"dstream {self._number}"
         sparkContext._check_running()
         clock.engage()
-        self._sc, self._interval, self._id = sparkContext, milliseconds(batchDuration), f"dstream {next(_numbers)}"
+        self._nodes: dict[int, Node] = {}
         self._inputs: list[_inputs.Input] = []
         self._outputs: list[Output] = []
         self._functions: list[Callable[..., Any]] = []
         self._checkpoint: str | None = None
         self._batches: Batches | None = None
-        self._stopped = False
         self._remember = 0
-        # One interval before the first batch.
-        self._zero = 0
 
     def __getattr__(self, name: str) -> Any:
         raise absent.missing("'StreamingContext' object", "StreamingContext", name, "addStreamingListener")
@@ -82,33 +73,27 @@ class StreamingContext:
     def sparkContext(self) -> SparkContext:
         return self._sc
 
-    def _check_new(self) -> None:
-        if self._batches or self._stopped:
-            when = "stopping" if self._stopped else "starting"
-            raise _illegal_state(
-                f"Adding new inputs, transformations, and output operations after {when} a context is not supported"
-            )
+    @property
+    def _stopped(self) -> bool:
+        return self._batches is not None and self._batches.closed
 
     def start(self) -> None:
-        if self._stopped:
-            raise _illegal_state("StreamingContext has already been stopped")
-        if self._batches:
+        if self._batches and not self._stopped:
             return
-        if self.getActive():
-            raise _illegal_state("Only one StreamingContext may be started in this JVM.")
-        self._sc._check_running()
-        self._zero = clock.now() - clock.now() % self._interval
-        batches = Batches(self)
-        # A context that fails to start cannot be started again.
-        self._stopped = True
-        if not self._outputs:
-            raise requirement("No output operations registered, so nothing to execute")
+        outputs = [output.node.number for output in self._outputs]
+        zero, running = ask("Start", (self._number, outputs, self._remember, self._checkpoint is not None))
+        batches = Batches(self, [self._nodes[number] for number in running])
+        try:
+            self._sc._check_running()
+            if self._checkpoint:
+                self._check_functions()
+            batches.start()
+        except BaseException:
+            ask("Stop", self._number)
+            raise
+        self._batches, StreamingContext._activeContext = batches, self
         if self._checkpoint:
-            self._check_functions()
-        batches.start()
-        self._batches, self._stopped, StreamingContext._activeContext = batches, False, self
-        if self._checkpoint:
-            open(f"{self._checkpoint}/checkpoint-{self._zero}", "w").close()
+            open(f"{self._checkpoint}/checkpoint-{zero}", "w").close()
         if self._sc.master in ("local", "local[1]") and any(isinstance(it, _inputs.Socket) for it in batches.inputs):
             engine.note(f'On real Spark, "{self._sc.master}" processes nothing: the receiver takes its only core.')
 
@@ -144,8 +129,8 @@ class StreamingContext:
         if batches := self._batches:
             if stopGraceFully and not clock.is_triggering():
                 # What has been received is in the batch that covers this moment.
-                last = (clock.now() - self._zero) // self._interval + 1
-                clock.finish(clock.wait(lambda: batches.closed or batches.count >= last, paced=False))
+                now = clock.now()
+                clock.finish(clock.wait(lambda: batches.closed or batches.time > now, paced=False))
             batches.stop()
         if stopSparkContext:
             self._sc.stop()

@@ -12,7 +12,7 @@ from pyspark.core.rdd import RDD, portable_hash
 from pyspark.resultiterable import ResultIterable
 from pyspark.storagelevel import StorageLevel
 from pyspark.streaming._batches import Output
-from pyspark.streaming._graph import Node, requirement, through_jvm, transformed
+from pyspark.streaming._graph import Batch, Node, ask, through_jvm, transformed
 
 if TYPE_CHECKING:
     from pyspark.streaming.context import StreamingContext
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 type Function = Callable[..., Any]
 
 RULE = "-" * 43
-# A window of fewer slides than this is reduced afresh, even with an inverse function.
-INCREMENTAL_SLIDES = 5
 
 
 def milliseconds(seconds: float) -> int:
@@ -60,7 +58,7 @@ class DStream[T]:
         return DStream(transformed([self._node], self._adopt(func, 1)))
 
     def transformWith(self, func: Function, other: DStream[Any], keepSerializer: bool = False) -> DStream[Any]:
-        return DStream(transformed([self._node, other._node], self._adopt(func, 2)))
+        return DStream(transformed([self._node, other._node], self._adopt(func, 2), "Paired"))
 
     def map(self, f: Function, preservesPartitioning: bool = False) -> DStream[Any]:
         return self._each("map", f, preservesPartitioning)
@@ -136,22 +134,20 @@ class DStream[T]:
         return self.persist(StorageLevel.MEMORY_ONLY)
 
     def persist(self, storageLevel: StorageLevel) -> DStream[T]:
-        self._ssc._check_new()
+        ask("CheckNew", self._ssc._number)
         self.is_cached, self._node.fuses, self._node.level = True, False, storageLevel
         return self
 
     def checkpoint(self, interval: float) -> DStream[T]:
-        self._ssc._check_new()
-        self.is_checkpointed, self._node.checkpoint = True, milliseconds(interval)
-        self._node.fuses, self._node.level = False, StorageLevel.MEMORY_ONLY
+        ask("Checkpoint", (self._node.number, milliseconds(interval)))
+        self.is_checkpointed, self._node.fuses, self._node.level = True, False, StorageLevel.MEMORY_ONLY
         return self
 
     def slice(self, begin: datetime | float, end: datetime | float) -> list[RDD[T]]:
-        if not self._ssc._batches:
-            raise engine.jvm_error("org.apache.spark.SparkException", "The DStream has not been initialized")
         first, last = (milliseconds(int(it.timestamp()) if isinstance(it, datetime) else it) for it in (begin, end))
         made = self._node.made
-        return self._node.between(max(first, min(made)), min(last, max(made))) if made else []
+        first, last = (max(first, min(made)), min(last, max(made))) if made else (0, 0)
+        return self._node.fetch_all(ask("Slice", (self._node.number, first, last)))
 
     def _window(self, window: float, slide: float | None) -> tuple[int, int]:
         batch = self._node.slide
@@ -159,13 +155,11 @@ class DStream[T]:
         for name, length in zip(("windowDuration", "slideDuration"), lengths, strict=True):
             if length % batch:
                 raise ValueError(f"{name} must be multiple of the parent dstream's slide (batch) duration ({batch} ms)")
-            if length <= 0:
-                raise requirement(f"{name} must be positive")
         return lengths
 
     def window(self, windowDuration: float, slideDuration: float | None = None) -> DStream[T]:
-        (window, slide), parent = self._window(windowDuration, slideDuration), self._node
-        node = Node(self._ssc, [parent], lambda time: parent.united(time - window, time), slide, window)
+        window, parent = self._window(windowDuration, slideDuration), self._node
+        node = Node(self._ssc, [parent], lambda batch: parent.united(batch.covered), window)
         # Each batch is in several windows.
         parent.level = StorageLevel.MEMORY_ONLY
         return DStream(node)
@@ -179,16 +173,16 @@ class DStream[T]:
         numPartitions: int | None = None,
         filterFunc: Function | None = None,
     ) -> DStream[T]:
-        (window, slide), partitions = self._window(windowDuration, slideDuration), self._partitions(numPartitions)
+        window, partitions = self._window(windowDuration, slideDuration), self._partitions(numPartitions)
         reduced = self.reduceByKey(func, partitions)
         if not invFunc:
             return reduced.window(windowDuration, slideDuration).reduceByKey(func, partitions)
         parent = reduced._node
 
-        def make(time: int) -> Any:
-            totals = node.fetch(time - slide) if window >= INCREMENTAL_SLIDES * slide else None
-            entering = parent.united(time - (window if totals is None else slide), time)
-            if totals is not None and (leaving := parent.united(time - slide - window, time - window)) is not None:
+        def make(batch: Batch) -> Any:
+            totals = node.fetch(batch.previous)
+            entering = parent.united(batch.covered if totals is None else batch.entering)
+            if totals is not None and (leaving := parent.united(batch.leaving)) is not None:
                 both = totals.leftOuterJoin(leaving.reduceByKey(func, partitions), partitions)
                 totals = through_jvm(both.mapValues(lambda pair: pair[0] if pair[1] is None else invFunc(*pair)))
             if entering is None:
@@ -197,7 +191,7 @@ class DStream[T]:
             totals = entering if totals is None else totals.union(entering).reduceByKey(func, partitions)
             return totals.filter(filterFunc) if filterFunc else totals
 
-        node = Node(self._ssc, [parent], make, slide, window, stateful=True)
+        node = Node(self._ssc, [parent], make, window, "Stateful")
         return DStream(node)
 
     def reduceByWindow(
@@ -231,8 +225,8 @@ class DStream[T]:
         if initialRDD and not isinstance(initialRDD, RDD):
             initialRDD = self._ssc._sc.parallelize(initialRDD)
 
-        def make(time: int) -> Any:
-            state, news = node.fetch(time - node.slide), parent.fetch(time)
+        def make(batch: Batch) -> Any:
+            state, news = node.fetch(batch.previous), parent.fetch(batch.time)
             if news is None:
                 return state
             state = state or through_jvm(initialRDD if isinstance(initialRDD, RDD) else None)
@@ -244,11 +238,11 @@ class DStream[T]:
                     updated = both.mapValues(lambda pair: updateFunc(list(pair[1]), next(iter(pair[0]), None)))
                 return updated.filter(lambda pair: pair[1] is not None)
 
-        node = Node(self._ssc, [parent], make, stateful=True)
+        node = Node(self._ssc, [parent], make, kind="Stateful")
         return DStream(node)
 
     def _output(self, name: str, function: Function) -> None:
-        self._ssc._check_new()
+        ask("CheckNew", self._ssc._number)
         self._ssc._outputs.append(Output(name, self._node, site.here(), function))
 
     def foreachRDD(self, func: Function) -> None:

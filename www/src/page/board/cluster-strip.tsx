@@ -1,9 +1,10 @@
 // The machines, above the board, for runs in which their state matters: with a cache, a fault or a full driver.
 
 import { useMemo } from "preact/hooks";
-import { bytes, figure, percent, sum } from "../format";
+import { sum } from "../arithmetic";
+import { bytes, figure, percent } from "../format";
 import type { Player } from "../state/player";
-import { clusterAt } from "../story/cluster";
+import { clusterAt, memoryUsed } from "../story/cluster";
 import type { BlockChange, Job } from "../story/types";
 
 const MOST_BLOCKS = 3;
@@ -34,10 +35,8 @@ export function ClusterStrip({ player }: { player: Player }) {
   }, [story, length.value]);
   if (!shown.executors && !shown.driver) return null;
 
-  const { application, executors, blocks } = clusterAt(story, complete.value);
-  const gone = story.changes.flatMap((entry) =>
-    entry.type === "block" && entry.after === complete.value && GONE[entry.change] ? [entry] : [],
-  );
+  const { application, executors, blocks, history } = clusterAt(story, complete.value);
+  const gone = history.filter(({ after, change }) => after === complete.value && GONE[change]);
   const job = story.jobAt(step.value)?.job;
   const focus = story.steps[player.shown.value]?.focus.type;
   const arrived = job && !player.moving.value && (focus === "collect" || focus === "fail" || focus === "whole");
@@ -49,7 +48,6 @@ export function ClusterStrip({ player }: { player: Player }) {
       {shown.executors &&
         [...executors].map(([id, state]) => {
           const own = blocks.filter(({ executor }) => executor === id);
-          const used = sum(own.map((block) => (block.change === "inMemory" ? block.bytes : 0)));
           const listed = [...gone.filter(({ executor }) => executor === id), ...own.toReversed()];
           return (
             <li key={id} class={state} data-executor={id}>
@@ -57,7 +55,7 @@ export function ClusterStrip({ player }: { player: Player }) {
                 Executor {id} {state !== "added" && <em>{state}</em>}
               </strong>
               {shown.cached && application && state !== "dead" && (
-                <Meter used={used} limit={application.executorMemory} />
+                <Meter used={memoryUsed(own)} limit={application.executorMemory} />
               )}
               {shown.cached && <Blocks blocks={listed} />}
             </li>

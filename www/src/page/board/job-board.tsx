@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { counted, figure, sum } from "../format";
+import { sum } from "../arithmetic";
+import { counted, figure } from "../format";
 import { Sentence } from "../frame/caption";
 import { reducedMotion, useSize } from "../hooks";
 import type { Player } from "../state/player";
@@ -14,7 +15,7 @@ import { layoutJob, type Scene, type SceneColumn } from "./layout/job";
 import type { PanelShape } from "./layout/panel";
 import type { Travel } from "./motion";
 import { phaseAt, scheduleOf } from "./schedule";
-import { pathOf, requested, type Selection, selectable } from "./selection";
+import { isSame, pathOf, requested, type Selection, selectable } from "./selection";
 import { ShuffleSign } from "./shapes";
 import { StageBox, StageHead, type StageState } from "./stage";
 import { Travellers } from "./travellers";
@@ -82,10 +83,8 @@ function JobScene({ player, played, view }: Props & { view: Size }) {
   useEffect(() => choose(requested.value), [requested.value]);
   const selection = chosen?.played === played ? chosen.selection : null;
   const path = useMemo(() => pathOf(scene, selection?.chip ?? null), [scene, selection]);
-  const select = (next: Selection | null) => {
-    const same = next?.chip === selection?.chip && next?.column === selection?.column && next?.row === selection?.row;
-    choose(next && !same ? { played, selection: next } : null);
-  };
+  const select = (next: Selection | null) =>
+    choose(next && !isSame(next, selection) ? { played, selection: next } : null);
 
   const step = player.shown.value;
   const moving = player.moving.value;
@@ -140,9 +139,7 @@ function JobScene({ player, played, view }: Props & { view: Size }) {
     const all = move ? selectable(scene, (column) => phaseOf(column) === "done") : [];
     if (!move || all.length === 0) return;
     event.preventDefault();
-    const at = all.findIndex(
-      (one) => one.chip === selection?.chip && one.column === selection.column && one.row === selection.row,
-    );
+    const at = all.findIndex((one) => isSame(one, selection));
     const first = Math.max(
       all.findIndex(({ column }) => column === current?.shape.column.id),
       0,
@@ -192,7 +189,7 @@ function JobScene({ player, played, view }: Props & { view: Size }) {
             state={stateOf(shape)}
             look={lookAt(shape.panel)}
           />
-        ))}{" "}
+        ))}
         {layer(Buckets)}
         {layer(Wires)}
         {layer(Cells)}

@@ -1,6 +1,6 @@
 // Where travelling records are, part of the way through a step.
 
-import { clamp } from "../format";
+import { clamp } from "../arithmetic";
 import { centre, mix, type Point, partOf, pointsOf, smooth } from "./layout/geometry";
 import type { Wire } from "./layout/links";
 

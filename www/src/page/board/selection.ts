@@ -1,7 +1,7 @@
 // A selected record's path through a job.
 
 import { signal } from "@preact/signals";
-import { append } from "../format";
+import { append } from "../arithmetic";
 import type { PlayedJob } from "../story/story";
 import type { Chip, Route } from "../story/types";
 import type { Scene } from "./layout/job";
@@ -13,6 +13,9 @@ export interface Selection {
   chip: number | null;
 }
 
+export const isSame = (a: Selection, b: Selection | null): boolean =>
+  a.column === b?.column && a.row === b.row && a.chip === b.chip;
+
 /** What a lesson's step has selected. The student may then select otherwise. */
 export const requested = signal<{ played: PlayedJob; selection: Selection } | null>(null);
 
@@ -22,7 +25,7 @@ export interface Path {
   route: Route | null;
 }
 
-export const NO_PATH: Path = { chips: new Set(), route: null };
+const NO_PATH: Path = { chips: new Set(), route: null };
 
 function reach(start: Chip[], next: (chip: Chip) => Chip[]): Chip[] {
   const found = new Set(start);

@@ -1,6 +1,7 @@
 // A stage's box, lanes and headings; the driver is drawn the same way.
 
-import { clamp, counted, figure } from "../format";
+import { clamp } from "../arithmetic";
+import { counted, figure } from "../format";
 import type { PanelLook } from "./incidents";
 import { right } from "./layout/geometry";
 import type { PanelShape } from "./layout/panel";
@@ -65,13 +66,12 @@ export function StageBox(props: Props & { look: PanelLook }) {
 function statusOf({ panel }: PanelShape, state: StageState): string {
   if (!panel.stage) return "";
   if (panel.columns[0]?.echoes !== undefined) return "read again";
-  const { partitions } = panel.stage;
-  const run = new Set(panel.stage.lanes.map(({ partition }) => partition)).size;
+  const { partitions, wanted } = panel.stage;
   if (state === "skipped") return "skipped";
   if (state === "failed") return panel.stage.status === "fetchFailed" ? "fetch failed" : "failed";
   if (state === "abandoned") return "never ran";
   if (panel.stage.status === "skipped" || panel.stage.status === "neverRan") return counted(partitions, "partition");
-  const tasks = run < partitions ? `${figure(run)} of ${counted(partitions, "task")}` : counted(run, "task");
+  const tasks = wanted < partitions ? `${figure(wanted)} of ${counted(partitions, "task")}` : counted(wanted, "task");
   return state === "done" ? `✓ ${tasks}` : tasks;
 }
 

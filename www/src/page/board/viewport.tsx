@@ -4,7 +4,7 @@ import { type ReadonlySignal, useComputed, useSignal } from "@preact/signals";
 import { Maximize2, Minimize2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clamp } from "../format";
+import { clamp } from "../arithmetic";
 import { reducedMotion } from "../hooks";
 import type { Box, Size } from "./layout/geometry";
 
@@ -51,7 +51,7 @@ export function Viewport({ label, view, drawing, focus, onKeyDown, onBackground,
   const [width, height] = [Math.floor(drawing.width * scale), Math.floor(drawing.height * scale)];
 
   const scrolled = useSignal({ left: 0, top: 0, right: false, below: false });
-  const scrolledTile = useComputed(() => Math.round(scrolled.value.left / TILE)).value;
+  const tile = useComputed(() => Math.round(scrolled.value.left / TILE)).value;
   const left = useComputed(() => scrolled.value.left);
   const top = useComputed(() => scrolled.value.top);
   const edges = useComputed(() => {
@@ -66,23 +66,18 @@ export function Viewport({ label, view, drawing, focus, onKeyDown, onBackground,
   };
 
   const followed = useRef<Size | null>(null);
-  const leftFor = ({ x, width }: Box, scroll: number) => reveal(scroll, view.width, x * scale, width * scale, true);
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element || !focus) return measure();
     const fresh = followed.current !== drawing;
     followed.current = drawing;
-    const left = leftFor(focus, fresh ? 0 : element.scrollLeft);
+    const left = reveal(fresh ? 0 : element.scrollLeft, view.width, focus.x * scale, focus.width * scale, true);
     const top = reveal(fresh ? 0 : element.scrollTop, view.height, focus.y * scale, focus.height * scale, false);
     const far = Math.abs(left - element.scrollLeft) > 2 * view.width;
     element.scrollTo({ left, top, behavior: fresh || far || reducedMotion() ? "instant" : "smooth" });
     measure();
   }, [drawing, scale, focus?.x, focus?.y, focus?.width, focus?.height]);
 
-  // A new drawing is drawn where the window is about to jump to, and not first where it was.
-  const jump =
-    focus && followed.current !== drawing ? clamp(leftFor(focus, 0), 0, Math.max(width - view.width, 0)) : null;
-  const tile = jump === null ? scrolledTile : Math.round(jump / scale / TILE);
   const near = (x: number, length: number) =>
     x + length > (tile - 1) * TILE && x < (tile + 1) * TILE + view.width / scale;
   const camera = { scale, left, top, near };

@@ -1,8 +1,9 @@
 // The four charts of a table, as Plot's options.
 
 import { barY, binX, dot, groupX, line, type PlotOptions, rectY, ruleY } from "@observablehq/plot";
+import { greatest } from "../arithmetic";
 import { shorten, textWidth } from "../board/layout/text";
-import { counted, figure, greatest } from "../format";
+import { counted, figure } from "../format";
 import { SERIES, seriesScale, tick } from "./chart";
 import { type Choice, NONE } from "./choice";
 import { amountOf, scaleOf, type Table } from "./table";

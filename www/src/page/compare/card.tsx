@@ -2,7 +2,8 @@
 
 import { ChevronDown } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { bytes, counted, figure, sum } from "../format";
+import { sum } from "../arithmetic";
+import { bytes, counted, figure } from "../format";
 import type { Story } from "../story/story";
 import { modelledTime, rowCount } from "../views/fields";
 import { BasisTag } from "../views/parts";

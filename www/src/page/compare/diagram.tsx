@@ -1,7 +1,8 @@
 import { TriangleAlert } from "lucide-preact";
+import { clamp, sum } from "../arithmetic";
 import { bandOf, curve, pathOf } from "../board/layout/geometry";
 import { textWidth } from "../board/layout/text";
-import { clamp, counted, figure, numbered, pixels, sum } from "../format";
+import { counted, figure, numbered, pixels } from "../format";
 import { ShuffleIcon } from "../icons";
 import { keyClass, type Palette } from "../story/palette";
 import type { Stage } from "../story/types";

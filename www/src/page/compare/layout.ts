@@ -1,6 +1,6 @@
 // A shuffle as two columns of bars with ribbons between them. Every shuffle in a comparison gets the same scale.
 
-import { append, greatest, sum } from "../format";
+import { append, greatest, sum } from "../arithmetic";
 import type { Palette } from "../story/palette";
 import { type End, rowsOf, type Shuffle, sendersOf, type Transfer } from "./shuffles";
 

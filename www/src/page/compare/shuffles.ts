@@ -1,6 +1,6 @@
 // The rows that crossed each shuffle of some jobs: from which task, to which, and with what key.
 
-import { sum } from "../format";
+import { sum } from "../arithmetic";
 import type { BoardCell, Stage } from "../story/types";
 import type { JobRun } from "../views/progress";
 

@@ -1,6 +1,7 @@
 // What can be compared: the jobs of one call of an action.
 
-import { append, numbered } from "../format";
+import { append } from "../arithmetic";
+import { numbered } from "../format";
 import type { Story } from "../story/story";
 import type { Node } from "../story/types";
 import { actionTitle } from "../views/fields";

@@ -2,8 +2,9 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Folder } from "../../workers/files";
+import { sum } from "../arithmetic";
 import { blobOf, bytesIn } from "../binary";
-import { bytes, figure, sum } from "../format";
+import { bytes, figure } from "../format";
 import type { Program } from "../state/program";
 import { faultOf, inTheWay } from "./paths";
 import { SAMPLES, type Template, withDefaults } from "./samples";

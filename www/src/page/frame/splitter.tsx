@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { clamp } from "../format";
+import { clamp } from "../arithmetic";
 import { recall, remember } from "../state/storage";
 
 const [NARROWEST, WIDEST, NUDGE] = [320, 960, 24];

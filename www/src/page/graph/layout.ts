@@ -2,8 +2,8 @@
 
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 import type { GraphSketch } from "../../generated/GraphSketch";
+import { clamp, sum } from "../arithmetic";
 import { mix, type Point, type Size } from "../board/layout/geometry";
-import { clamp, sum } from "../format";
 
 const TICKS = 300;
 /** Room for a vertex and the text under it, and for the partitions' headings. */

@@ -2,7 +2,7 @@
 
 import type { GraphSketch } from "../../generated/GraphSketch";
 import type { GraphState } from "../../generated/GraphState";
-import { clamp, greatest } from "../format";
+import { clamp, greatest } from "../arithmetic";
 import { colourKeys, keyClass, nthKey } from "../story/palette";
 
 export interface Look {

@@ -2,9 +2,9 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Model } from "../../generated/Model";
+import { greatest } from "../arithmetic";
 import { mix } from "../board/layout/geometry";
 import { Chart, tick } from "../chart/chart";
-import { greatest } from "../format";
 import type { PlayedLoop, Round } from "../story/learning";
 import { Card, Roll } from "./card";
 import { picturesOf, rounded } from "./scene";

@@ -2,8 +2,9 @@
 
 import { useComputed } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
+import { clamp } from "../arithmetic";
 import { Blank } from "../board/blank";
-import { clamp, lineLabel } from "../format";
+import { lineLabel } from "../format";
 import { reducedMotion, useSize } from "../hooks";
 import type { Player } from "../state/player";
 import type { Session } from "../state/session";

@@ -3,8 +3,9 @@
 import "../styles/model.css";
 import { type ReadonlySignal, useComputed } from "@preact/signals";
 import type { ComponentChild } from "preact";
+import { clamp } from "../arithmetic";
 import { type Size, smooth } from "../board/layout/geometry";
-import { clamp, figure } from "../format";
+import { figure } from "../format";
 import { GraphCard, TrafficCard } from "../graph/picture";
 import { CoefficientsCard, measured, ObjectiveCard } from "./curves";
 import { PointsCard } from "./points";

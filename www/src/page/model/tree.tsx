@@ -2,9 +2,10 @@
 
 import type { Tree } from "../../generated/Tree";
 import type { TreeNode } from "../../generated/TreeNode";
+import { clamp, greatest, sum } from "../arithmetic";
 import { curve, pathOf, type Size } from "../board/layout/geometry";
 import { shorten, textWidth } from "../board/layout/text";
-import { clamp, counted, greatest, sum } from "../format";
+import { counted } from "../format";
 import { useSize } from "../hooks";
 import { nthKey } from "../story/palette";
 import { Card, Roll } from "./card";

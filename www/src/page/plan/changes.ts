@@ -21,6 +21,8 @@ export const isPhysical = ({ phase }: PlanStep): boolean => PHYSICAL.includes(ph
 /** The analyzer takes the mark off a name. */
 export const nameOf = ({ name }: PlanOperator): string => name.replace(/^'/, "");
 
+export const isExchange = ({ name }: PlanOperator): boolean => name.endsWith("Exchange");
+
 export const isGone = ({ change }: Branch): boolean => change === "removed" || change === "left";
 
 /** The plan that a step changed. Logical and physical operators do not compare, and the optimized plan stands alone. */

@@ -2,7 +2,7 @@
 
 import type { Count, Query } from "../story/queries";
 import type { Story } from "../story/story";
-import { type Branch, isGone } from "./changes";
+import { type Branch, isExchange, isGone } from "./changes";
 
 export interface Progress {
   /** Undefined until it has run. */
@@ -35,7 +35,7 @@ export function progressOf(story: Story, query: Query, root: Branch, step: numbe
       focus?.type === type &&
       "column" in focus &&
       counts.some(({ job, column }) => job === focus.job && column === focus.column);
-    const exchange = branch.operator.name.endsWith("Exchange");
+    const exchange = isExchange(branch.operator);
     all.set(branch, {
       rows: counts.findLast((_, index) => (steps[index] ?? 0) < complete)?.rows,
       runs: counts.length > 0,

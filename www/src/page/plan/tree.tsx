@@ -7,7 +7,7 @@ import { ShuffleIcon } from "../icons";
 import type { Session } from "../state/session";
 import type { Lines, PlanOperator } from "../story/types";
 import { BoardButton } from "../views/parts";
-import { type Branch, type Change, isGone, nameOf, type Word, wordsOf } from "./changes";
+import { type Branch, type Change, isExchange, isGone, nameOf, type Word, wordsOf } from "./changes";
 import type { Progress } from "./rows";
 
 export interface TreeProps {
@@ -94,7 +94,7 @@ function Card({
           {lineLabel(lines)}
         </span>
         <strong>
-          {operator.name.endsWith("Exchange") && <ShuffleIcon size={14} />}
+          {isExchange(operator) && <ShuffleIcon size={14} />}
           {operator.name}
         </strong>{" "}
         <code>{is && !renamed ? marked(is, "ins") : faintIds(operator.arguments)}</code>

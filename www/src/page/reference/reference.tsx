@@ -1,7 +1,8 @@
 // The API reference, with its search.
 
 import { useState } from "preact/hooks";
-import { counted, sum } from "../format";
+import { sum } from "../arithmetic";
+import { counted } from "../format";
 import { Dialog } from "../frame/dialog";
 import { dialog } from "../state/notices";
 import { type Api, loadApi, type Member, nameOf, type Owner, sqlFunctions } from "./api";

@@ -1,10 +1,10 @@
 // Finds an event log among picked or dropped files.
 
 import { unzipSync } from "fflate";
+import { sum } from "../arithmetic";
 import { blobOf, bytesIn } from "../binary";
 import { baseName } from "../files/paths";
 import type { Files } from "../files/shelf";
-import { sum } from "../format";
 
 export interface Part {
   name: string;

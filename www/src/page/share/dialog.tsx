@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import { sum } from "../arithmetic";
 import { FROM_FILE } from "../course/catalog";
-import { bytes, counted, figure, messageOf, sum } from "../format";
+import { bytes, counted, figure, messageOf } from "../format";
 import { CopyField } from "../frame/copy-field";
 import { Dialog } from "../frame/dialog";
 import { withImages } from "../notebook/stored-images";

@@ -1,7 +1,7 @@
 // The playhead, and the clock that moves it.
 
 import { batch, computed, signal } from "@preact/signals";
-import { clamp } from "../format";
+import { clamp } from "../arithmetic";
 import { glide, play, startOf, stepAt } from "../story/playhead";
 import { Story } from "../story/story";
 import type { Entry, Step } from "../story/types";

@@ -31,20 +31,17 @@ export interface PlayedLoop extends Loop {
   ending?: Ending | null;
 }
 
-/** What an estimator's name has in common with its model's: GBTRegressor makes a GBTRegressionModel. */
-const stem = (name: string) => name.replace(/(ier|ication|or|ion)?(Model)?$/, "");
-
 export class Learning {
   readonly loops = new Map<number, PlayedLoop>();
   readonly verdicts: Verdict[] = [];
 
-  /** `after` steps come before the news. `lineage` leads back from the DataFrame of the latest job. */
-  add(news: LearningNews, after: number, lineage: Iterable<Node>): void {
+  /** `after` steps come before the news. */
+  add(news: LearningNews, after: number, nodes: ReadonlyMap<number, Node>): void {
     const step = after - 1;
     const loop = "id" in news ? this.loops.get(news.id) : undefined;
     if (news.kind === "evaluated") {
-      const scorer = [...lineage].find(({ name, detail }) => name === "transform" && detail?.endsWith("Model"));
-      this.verdicts.push({ ...news.evaluation, step, scorer, loop: scorer && this.fitOf(scorer, step) });
+      const [scorer, fit] = [nodes.get(news.scorer ?? -1), this.loops.get(news.fit ?? -1)];
+      this.verdicts.push({ ...news.evaluation, step, scorer, loop: fit });
     } else if (news.kind === "begun") {
       const within = this.loops.get(news.within ?? -1);
       this.loops.set(news.id, { ...news.about, noun: news.noun, within, from: after, dataAt: after, rounds: [] });
@@ -52,18 +49,6 @@ export class Learning {
     else if (news.kind === "data") Object.assign(loop, { data: news.data, dataAt: step });
     else if (news.kind === "reached") loop.rounds.push({ ...news.progress, round: news.round, step });
     else Object.assign(loop, { to: after, ending: news.ending });
-  }
-
-  /** Of several fits of one algorithm, it must be the only one that has yet to be evaluated. */
-  private fitOf(scorer: Node, step: number): PlayedLoop | undefined {
-    const earlier = this.verdicts.find((verdict) => verdict.scorer === scorer);
-    if (earlier) return earlier.loop;
-    const search = this.around(step).at(-1);
-    const fits = [...this.loops.values()].filter(
-      ({ algorithm, within }) => within === search && stem(algorithm) === stem(scorer.detail ?? ""),
-    );
-    const open = fits.length === 1 ? fits : fits.filter((fit) => this.verdicts.every(({ loop }) => loop !== fit));
-    return open.length === 1 ? open[0] : undefined;
   }
 
   /** The loops that a step is in, from the outermost. */

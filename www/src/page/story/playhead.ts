@@ -1,6 +1,6 @@
 // The playhead counts steps played: at 2.5 the third step is half done, and at 3 it is complete.
 
-import { sum } from "../format";
+import { sum } from "../arithmetic";
 import type { Step } from "./types";
 
 export const stepAt = (playhead: number): number => Math.max(Math.ceil(playhead) - 1, 0);

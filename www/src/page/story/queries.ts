@@ -1,6 +1,6 @@
 // The queries of a run: each one's plans, and the rows that its operators gave.
 
-import { append } from "../format";
+import { append } from "../arithmetic";
 import type { OperatorRows, PlanStep, QueryCall, QueryNews } from "./types";
 
 /** An operator's rows so far, as a job or the driver reported them once `after` steps were complete. */

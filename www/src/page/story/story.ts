@@ -1,6 +1,6 @@
 // A run's entries, indexed by step so that any moment can be drawn without replaying those before it.
 
-import { append } from "../format";
+import { append } from "../arithmetic";
 import { forget, renumbered, streamStepOf } from "./forget";
 import { Learning } from "./learning";
 import { type Palette, paletteFor } from "./palette";
@@ -155,7 +155,7 @@ export class Story {
         this.queries.add(entry, after);
         break;
       case "learning":
-        this.learning.add(entry, after, this.lineageOf(this.jobs.at(-1)?.job.action.node));
+        this.learning.add(entry, after, this.nodes);
         break;
       case "node":
         this.latest = entry;
@@ -222,10 +222,5 @@ export class Story {
       last.executor === item.executor;
     if (continues) last.text += item.text;
     else this.printed.push(item);
-  }
-
-  /** A node, its first parent, and so on. */
-  private *lineageOf(id: number | null | undefined): Generator<Node> {
-    for (let node = this.nodes.get(id ?? -1); node; node = this.nodes.get(node.parents[0] ?? -1)) yield node;
   }
 }

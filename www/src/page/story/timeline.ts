@@ -1,6 +1,7 @@
 // The scrubber's segments: runs of steps, as fine as its width allows.
 
-import { call, clamp, numbered } from "../format";
+import { clamp } from "../arithmetic";
+import { call, numbered } from "../format";
 import { stageOf } from "./columns";
 import type { Story } from "./story";
 import type { Job, Step } from "./types";

@@ -3,7 +3,8 @@
 import type { EventDot } from "../../generated/EventDot";
 import type { EventTime as Axis } from "../../generated/EventTime";
 import type { WindowView } from "../../generated/WindowView";
-import { clamp, percent } from "../format";
+import { clamp } from "../arithmetic";
+import { percent } from "../format";
 import { useSize } from "../hooks";
 import { keyClass, type Palette } from "../story/palette";
 import { FATES } from "./log";

@@ -5,8 +5,9 @@ import type { LogKind } from "../../generated/LogKind";
 import type { LogView } from "../../generated/LogView";
 import type { Slot } from "../../generated/Slot";
 import type { Stretch } from "../../generated/Stretch";
+import { clamp, greatest, sum } from "../arithmetic";
 import { textWidth } from "../board/layout/text";
-import { clamp, figure, greatest, sum } from "../format";
+import { figure } from "../format";
 import { useSize } from "../hooks";
 import { keyClass, type Palette } from "../story/palette";
 

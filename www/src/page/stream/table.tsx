@@ -4,8 +4,9 @@ import type { ComponentChildren } from "preact";
 import type { RowGroup } from "../../generated/RowGroup";
 import type { RowView } from "../../generated/RowView";
 import type { TableView } from "../../generated/TableView";
+import { greatest, sum } from "../arithmetic";
 import { textWidth } from "../board/layout/text";
-import { counted, figure, greatest, sum } from "../format";
+import { counted, figure } from "../format";
 import { useSize } from "../hooks";
 import { keyClass, type Palette } from "../story/palette";
 

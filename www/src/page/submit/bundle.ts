@@ -1,13 +1,12 @@
 // A run's program, files and settings, as a folder to take to real Spark.
 
+import { DEFAULT_CORES } from "../../sandbox/protocol";
 import type { Folder } from "../../workers/files";
 import { DEFAULTS } from "../files/samples";
 import type { Scenario } from "../story/types";
 import { scriptOf } from "./script";
 
 export const INSTALL = "pip install pyspark==4.3.0";
-/** What `local[*]` means on the page. */
-const USUAL_CORES = 4;
 
 export interface Bundle {
   name: string;
@@ -31,7 +30,7 @@ export function bundleOf(run: { name: string; source: string; files: Folder; sce
   const ownMaster = sets("spark\\.master[\\s=:]+local") && !scenario.executors;
   const line = [
     "spark-submit",
-    !ownMaster && `--master "local[${scenario.executors ?? USUAL_CORES}]"`,
+    !ownMaster && `--master "local[${scenario.executors ?? DEFAULT_CORES}]"`,
     sets("spark\\.") && `--properties-file ${DEFAULTS.path}`,
     !sets("spark\\.sql\\.session\\.timeZone") && "--conf spark.sql.session.timeZone=UTC",
     file,

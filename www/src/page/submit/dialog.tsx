@@ -1,7 +1,8 @@
 import { Download } from "lucide-preact";
+import { sum } from "../arithmetic";
 import { blobOf } from "../binary";
 import { downloadFolder } from "../files/transfer";
-import { bytes, counted, sum } from "../format";
+import { bytes, counted } from "../format";
 import { CopyField } from "../frame/copy-field";
 import { Dialog } from "../frame/dialog";
 import { dialog, reporting } from "../state/notices";

@@ -1,4 +1,5 @@
-import { counted, greatest, pixels } from "../format";
+import { greatest } from "../arithmetic";
+import { counted, pixels } from "../format";
 import { useSize } from "../hooks";
 import type { Session } from "../state/session";
 import { clusterAt } from "../story/cluster";

@@ -1,14 +1,14 @@
 // The Executors tab: each one's state, and all that it has done so far.
 
+import { append, sum } from "../arithmetic";
 import { NothingYet } from "../board/blank";
-import { append, bytes, figure } from "../format";
+import { bytes, figure } from "../format";
 import type { Session } from "../state/session";
-import type { BlockEvent } from "../story/cluster";
+import { type BlockEvent, diskUsed, memoryUsed } from "../story/cluster";
 import type { ExecutorState } from "../story/types";
 import { amount, count, NONE, times, traffic } from "./fields";
 import { ALL_BASES, Gauge, Part, Sheet, Status, useCluster, useTick } from "./parts";
 import { jobsBegun, type Tally, talliesOf, total } from "./progress";
-import { diskUsed, memoryUsed } from "./storage";
 import { type Field, Table } from "./table";
 
 interface Row {
@@ -16,6 +16,7 @@ interface Row {
   state?: ExecutorState;
   /** How many live executors it stands for. */
   alive: number;
+  cores: number;
   blocks: BlockEvent[];
   tally: Tally;
 }
@@ -29,7 +30,7 @@ const STATUS = {
 export function Executors({ session }: { session: Session }) {
   const { story, step } = session.player;
   const at = useTick(session.player);
-  const { application, since, executors, blocks } = useCluster(session.player);
+  const { application, since, executors, cores, blocks } = useCluster(session.player);
   if (!application) return <NothingYet session={session} />;
 
   const tallies = new Map<number, Tally[]>();
@@ -40,15 +41,19 @@ export function Executors({ session }: { session: Session }) {
     name: String(id),
     state,
     alive: Number(state !== "dead"),
+    cores: cores.get(id) ?? 0,
     blocks: blocks.filter(({ executor }) => executor === id),
     tally: total(tallies.get(id) ?? []),
   }));
   const alive = rows.filter((row) => row.alive).length;
-  const all: Row = { name: "Total", alive, blocks, tally: total(rows.map((row) => row.tally)) };
+  const all: Row = {
+    name: "Total",
+    alive,
+    cores: sum([...cores.values()]),
+    blocks,
+    tally: total(rows.map((row) => row.tally)),
+  };
 
-  const shareOf = (row: Row) => (row.alive * application.cores) / application.executors;
-  // Cores that do not divide evenly leave some executors one more.
-  const cores = (row: Row) => [...new Set([Math.floor(shareOf(row)), Math.ceil(shareOf(row))])].join("–");
   const memory = (row: Row) => {
     const [used, budget] = [memoryUsed(row.blocks), row.alive * application.executorMemory];
     return (
@@ -61,7 +66,7 @@ export function Executors({ session }: { session: Session }) {
   const resources: Field<Row>[] = [
     id,
     { name: "Status", cell: ({ state }) => (state ? STATUS[state] : `${alive} active`) },
-    { name: "Cores", value: (row) => row.alive, cell: (row) => (row.alive ? cores(row) : NONE) },
+    { name: "Cores", value: (row) => row.cores, cell: (row) => (row.alive ? figure(row.cores) : NONE) },
   ];
   // An event log does not follow cached blocks.
   const storage: Field<Row>[] = [

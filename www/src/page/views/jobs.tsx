@@ -2,8 +2,9 @@
 
 import { signal } from "@preact/signals";
 import { ChevronRight } from "lucide-preact";
+import { sum } from "../arithmetic";
 import { Blank, NothingYet } from "../board/blank";
-import { call, counted, figure, sum } from "../format";
+import { call, counted, figure, stageName } from "../format";
 import { Sentence } from "../frame/caption";
 import type { Session } from "../state/session";
 import { EventTimeline } from "./event-timeline";
@@ -23,7 +24,7 @@ import {
   type Tally,
   tallyOf,
 } from "./progress";
-import { StagePage, stageName, stageWork } from "./stage";
+import { StagePage, stageWork } from "./stage";
 import { type Field, Table } from "./table";
 
 /** Outlives the tab, so that a look at the board comes back to the same page. */
@@ -32,7 +33,7 @@ const opened = signal<{ source: string | null; job: number; stage?: string } | u
 /** It stays open through faults and further runs of the same code. */
 function open({ player, ranSource }: Session, run?: JobRun, stage?: StageRun): void {
   const source = ranSource.value;
-  opened.value = run && { source, job: player.story.jobs.indexOf(run.played), stage: stage && stageName(stage) };
+  opened.value = run && { source, job: player.story.jobs.indexOf(run.played), stage: stage && stageName(stage.stage) };
 }
 
 /** Opens the page of a stage that has run, or with no `id`, the list of jobs. */
@@ -60,7 +61,7 @@ export function Jobs({ session }: { session: Session }) {
     );
   }
   const run = opened.value?.source === session.ranSource.value ? jobs[opened.value.job] : undefined;
-  const stage = run && knownStages(run, at).findLast((known) => stageName(known) === opened.value?.stage);
+  const stage = run && knownStages(run, at).findLast((known) => stageName(known.stage) === opened.value?.stage);
   if (!run) {
     return (
       <Sheet key="all" bases={["exact", "modelled"]}>
@@ -77,7 +78,7 @@ export function Jobs({ session }: { session: Session }) {
     </>
   );
   const jobName = `Job ${run.played.job.id}`;
-  const name = stage ? stageName(stage) : jobName;
+  const name = stage ? stageName(stage.stage) : jobName;
   return (
     <Sheet key={name} bases={stage ? ALL_BASES : ["exact", "modelled"]}>
       <header class="sheet-head">
@@ -107,7 +108,7 @@ function tasksWanted(run: JobRun, at: number): number {
   const replaced = ({ stage }: StageRun) =>
     stage.status === "fetchFailed" &&
     stages.some((other) => other.stage.id === stage.id && other.stage.attempt > stage.attempt);
-  return sum(stages.map((stage) => (replaced(stage) ? tallyOf(stage.tasks, at).succeeded : stage.wanted)));
+  return sum(stages.map((stage) => (replaced(stage) ? tallyOf(stage.tasks, at).succeeded : stage.stage.wanted)));
 }
 
 function AllJobs({ session, jobs, at }: { session: Session; jobs: JobRun[]; at: number }) {
@@ -195,7 +196,7 @@ function JobPage({ session, run, at }: { session: Session; run: JobRun; at: numb
       cell: ({ stage }) => (
         <>
           <button type="button" class="opener" onClick={() => open(session, run, stage)}>
-            {stageName(stage)}
+            {stageName(stage.stage)}
           </button>
           <small>{stageWork(stage, at)}</small>
         </>
@@ -207,7 +208,7 @@ function JobPage({ session, run, at }: { session: Session; run: JobRun; at: numb
       name: "Tasks",
       basis: "exact",
       cell: ({ stage, tally }) =>
-        stageState(stage, at) === "skipped" ? NONE : <Done tally={tally} wanted={stage.wanted} />,
+        stageState(stage, at) === "skipped" ? NONE : <Done tally={tally} wanted={stage.stage.wanted} />,
     },
     ...traffic(),
   ];
@@ -230,7 +231,7 @@ function JobPage({ session, run, at }: { session: Session; run: JobRun; at: numb
         bands={begun(run.stages, at)
           .filter(({ tasks }) => tasks.length > 0)
           .map((stage) => ({
-            label: stageName(stage),
+            label: stageName(stage.stage),
             start: stage.launch,
             end: stage.finish,
             open: () => open(session, run, stage),

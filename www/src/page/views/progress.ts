@@ -2,8 +2,8 @@
 //
 // The modelled clock runs evenly through the steps that compute a stage, and stands still in all others.
 
+import { append, clamp, greatest } from "../arithmetic";
 import { mix } from "../board/layout/geometry";
-import { append, clamp, greatest } from "../format";
 import type { PlayedJob, Story } from "../story/story";
 import type { Lane, Stage, TaskStatus, Volume } from "../story/types";
 
@@ -30,8 +30,6 @@ export interface StageRun extends Stretch {
   launch: number;
   finish: number;
   tasks: Task[];
-  /** How many tasks must succeed. */
-  wanted: number;
 }
 
 export interface JobRun extends Stretch {
@@ -82,9 +80,7 @@ function stageRun(played: PlayedJob, stage: Stage, position: number, steps: numb
       if (task && cache === "dropped") task.unkept++;
     }
   }
-  const tried = new Set(lanes.map((lane) => lane.partition)).size;
-  const wanted = stage.status === "complete" || stage.status === "fetchFailed" ? tried : stage.partitions;
-  return { stage, from, to, moves, launch, finish, tasks, wanted };
+  return { stage, from, to, moves, launch, finish, tasks };
 }
 
 const runs = new WeakMap<PlayedJob, JobRun>();

@@ -1,7 +1,8 @@
 // One stage's page: how its work is spread over its tasks.
 
 import { TriangleAlert } from "lucide-preact";
-import { bytes, counted, duration, figure, greatest } from "../format";
+import { greatest } from "../arithmetic";
+import { bytes, counted, duration, figure } from "../format";
 import type { Session } from "../state/session";
 import { EventTimeline } from "./event-timeline";
 import { amount, count, modelledTime, times, traffic } from "./fields";
@@ -18,9 +19,6 @@ import {
   taskState,
 } from "./progress";
 import { type Field, Table } from "./table";
-
-export const stageName = ({ stage }: StageRun): string =>
-  `Stage ${stage.id}${stage.attempt > 0 ? ` (retry ${stage.attempt})` : ""}`;
 
 const MOST_OPERATORS = 6;
 

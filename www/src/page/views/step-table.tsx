@@ -1,7 +1,8 @@
 // The Table tab: what the board shows at this step, as text.
 
+import { sum } from "../arithmetic";
 import { NothingYet } from "../board/blank";
-import { counted, lineLabel, sum } from "../format";
+import { counted, lineLabel, stageNumber } from "../format";
 import type { Session } from "../state/session";
 import { findColumn, stageOf } from "../story/columns";
 import type { Story } from "../story/story";
@@ -101,7 +102,7 @@ function Moves({ job, column }: { job: Job; column: BoardColumn }) {
 
 function Stages({ job }: { job: Job }) {
   const fields: Field<Stage>[] = [
-    { name: "Stage", cell: ({ id, attempt }) => (attempt > 0 ? `${id} (retry ${attempt})` : id) },
+    { name: "Stage", cell: stageNumber },
     count("Partitions", ({ partitions }) => partitions),
     { name: "Operators", wide: true, cell: ({ columns }) => columns.map(({ label }) => label).join(" → ") || NONE },
     { name: "Runs", cell: ({ status }) => (status === "skipped" ? <Status state="skipped" /> : "Yes") },

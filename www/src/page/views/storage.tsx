@@ -2,10 +2,11 @@
 
 import { HardDrive, MemoryStick } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { sum } from "../arithmetic";
 import { Blank, NothingYet } from "../board/blank";
-import { bytes, counted, figure, sum } from "../format";
+import { bytes, counted, figure } from "../format";
 import type { Session } from "../state/session";
-import { type BlockEvent, type Cluster, isKept } from "../story/cluster";
+import { type BlockEvent, type Cluster, diskUsed, inMemory, isKept, memoryUsed } from "../story/cluster";
 import { amount, count, rowCount } from "./fields";
 import { BasisTag, BoardButton, Gauge, Part, Sheet, useCluster } from "./parts";
 import { jobsBegun, jobTally } from "./progress";
@@ -22,14 +23,9 @@ const CHANGES: Record<BlockEvent["change"], [short: string, long: string]> = {
   unpersisted: ["unpersisted", "Unpersisted"],
 };
 
-const inMemory = ({ change }: BlockEvent) => change === "inMemory";
-const sizeOf = (blocks: BlockEvent[]) => sum(blocks.map((block) => block.bytes));
 const wasTaken = ({ change }: BlockEvent) => change === "evicted" || change === "lost";
 /** Spark's name for it. */
 const blockId = ({ rdd, partition }: BlockEvent) => `rdd_${rdd}_${partition}`;
-
-export const memoryUsed = (blocks: BlockEvent[]): number => sizeOf(blocks.filter(inMemory));
-export const diskUsed = (blocks: BlockEvent[]): number => sizeOf(blocks) - memoryUsed(blocks);
 
 export function Storage({ session }: { session: Session }) {
   const { story, step, complete } = session.player;

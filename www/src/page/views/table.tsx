@@ -1,7 +1,8 @@
 import { ArrowDown, ArrowUp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { clamp, figure } from "../format";
+import { clamp } from "../arithmetic";
+import { figure } from "../format";
 import { Turns } from "../frame/turns";
 import { type Basis, BasisTag } from "./parts";
 

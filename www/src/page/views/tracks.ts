@@ -1,6 +1,6 @@
 // The event timeline's geometry: each executor's tasks as bars, on as many tracks as it ran at once.
 
-import { append } from "../format";
+import { append } from "../arithmetic";
 import { type State, type Task, taskState } from "./progress";
 
 export interface Bar {

@@ -72,12 +72,13 @@ class Output(Base):
         first = [hadoop.plain_pair(record) for record in self._self._first_for_types()]
         if None in classes and not self._self._first_for_types():
             raise engine.jvm_error("java.lang.UnsupportedOperationException", "empty collection")
+        pairs = self._then(operators.mapped, (hadoop.plain_pair,), None)
         if name == "TextOutputFormat":
-            _save(self._then(operators.mapped, (hadoop.pair_line,), None), path, "Lines", codec, prefix)
+            _save(pairs, path, "Lines", codec, prefix)
         else:
             given = tuple(name and name.removeprefix("org.apache.hadoop.io.") for name in classes)
             file_format = {"Sequence": {"classes": given, "first": pipeline.marshalled(first or [(None, None)])}}
-            _save(self._then(operators.mapped, (hadoop.plain_pair,), None), path, file_format, codec, prefix)
+            _save(pairs, path, file_format, codec, prefix)
 
 
 def _save(values: Base, path: str, file_format: object, codec: str | None = None, prefix: str = "part-") -> None:

@@ -7,12 +7,12 @@ from operator import itemgetter
 from typing import Any, Self
 
 from pyspark import RDD, StorageLevel
-from pyspark._sandbox import lineage
+from pyspark._sandbox import lineage, pipeline
 from pyspark.errors import PySparkValueError, unsupported
 from pyspark.sql.column_expr import attribute, function
 from pyspark.sql.dataframe.base import Frame
 from pyspark.sql.types import Row
-from pyspark.sql.types_conversion import from_internal
+from pyspark.sql.types_conversion import rows_from_internal
 from pyspark.sql.types_errors import checked, wrong_type
 
 # The engine counts rows as the JVM does.
@@ -21,11 +21,13 @@ MAX_INT = 2**31 - 1
 
 class Actions(Frame):
     @cached_property
-    def _to_row(self) -> Callable[[Any], Any]:
-        return from_internal(self._fresh_schema())
+    def _to_rows(self) -> Callable[[list[Any]], list[Row]]:
+        return rows_from_internal(self._fresh_schema())
 
     def _rows(self, method: str, variant: str, content: object = None) -> list[Row]:
-        return list(map(self._to_row, marshal.loads(self._act(method, variant, content))))
+        records = self._act(method, variant, content)
+        with pipeline.all_alive():
+            return self._to_rows(marshal.loads(records))
 
     def collect(self) -> list[Row]:
         return self._rows("collect", "Collect")
@@ -78,9 +80,7 @@ class Actions(Frame):
                     definition.partitions, handle = self._ask("ToRdd")
             else:
                 definition.partitions, handle = self._ask("ToRdd")
-            rdd = self.sparkSession.sparkContext._from_marshal(
-                handle, definition.partitions, self._to_row, definition.node
-            )
+            rdd = self.sparkSession.sparkContext._from_marshal(handle, self._to_rows, definition.node)
             # In PySpark, the step that makes Rows is in the deserializer.
             rdd.__class__ = RDD
             return rdd

@@ -8,7 +8,7 @@ from pyspark._sandbox import engine, lineage
 from pyspark.sql._engine import tell_time
 from pyspark.sql._names import quoted
 from pyspark.sql.column import Column, named, to_expr
-from pyspark.sql.column_expr import QUALIFIERS, Expr
+from pyspark.sql.column_expr import Expr
 from pyspark.sql.types import StructType, _parse_datatype_json_string
 
 if TYPE_CHECKING:
@@ -95,9 +95,7 @@ class Frame:
         return [(field.name, field.dataType.simpleString()) for field in self.schema.fields]
 
     def _column(self, name: str) -> Column:
-        frame, qualifier = self._ask("Column", name)
-        QUALIFIERS[frame, name] = qualifier
-        return named(name, frame)
+        return named(name, self._ask("Column", name))
 
     def _subquery(self, kind: str, values: list[Expr]) -> Column:
         plan = self.sparkSession._line.request("Subquery", self._handle)

@@ -1,6 +1,6 @@
 // Places boxes that feed one another from left to right, each just before its first consumer.
 
-import { append, greatest, sum } from "../../format";
+import { append, greatest, sum } from "../../arithmetic";
 import type { Box, Size } from "./geometry";
 
 export interface Block extends Size {

@@ -1,6 +1,6 @@
 // Where an explanation stands: beside what it explains, over as little else as possible.
 
-import { clamp, sum } from "../../format";
+import { clamp, sum } from "../../arithmetic";
 import { type Box, bottom, centre, right, type Size } from "./geometry";
 
 export interface CardPlace extends Box {

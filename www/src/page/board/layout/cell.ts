@@ -1,6 +1,7 @@
 // One column's records in one lane: chips, chips sorted into buckets, or a bar.
 
-import { counted, figure, sum } from "../../format";
+import { sum } from "../../arithmetic";
+import { counted, figure } from "../../format";
 import type { BoardCell, Chip } from "../../story/types";
 import { CHIP, chipWidth, type Face, faceOf } from "./chip";
 import type { Box } from "./geometry";

@@ -1,6 +1,6 @@
 // How a record's text is set on a chip.
 
-import { clamp, greatest } from "../../format";
+import { clamp, greatest } from "../../arithmetic";
 import type { Size } from "./geometry";
 import { shorten, textWidth } from "./text";
 

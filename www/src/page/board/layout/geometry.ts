@@ -1,4 +1,4 @@
-import { sum } from "../../format";
+import { sum } from "../../arithmetic";
 
 export interface Size {
   width: number;

@@ -1,6 +1,6 @@
 // Lays out a whole job, as roomily as the view allows.
 
-import { clamp, greatest, sum } from "../../format";
+import { clamp, greatest, sum } from "../../arithmetic";
 import type { BoardCell, Job } from "../../story/types";
 import { arrange } from "./arrange";
 import { type Box, COMFORTABLE_SCALE, right, type Size, SMALLEST_SCALE, scaleFor } from "./geometry";

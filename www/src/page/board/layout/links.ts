@@ -1,6 +1,6 @@
 // What joins a column to its parents: a wire for each record where both ends are known, and ribbons otherwise.
 
-import { greatest, sum } from "../../format";
+import { greatest, sum } from "../../arithmetic";
 import type { CellShape, ChipShape } from "./cell";
 import { type Box, bottom, type Curve, centre, connect, curve, right } from "./geometry";
 import type { MergedFlow } from "./model";

@@ -1,6 +1,7 @@
 // Reshapes a job for drawing: shuffled records get a column to land in, and surplus lanes are folded together.
 
-import { append, counted, numbered, sum } from "../../format";
+import { append, sum } from "../../arithmetic";
+import { counted, numbered, stageName } from "../../format";
 import type { BoardCell, BoardColumn, Chip, Flow, Job, Lane, Stage } from "../../story/types";
 
 export interface Column extends BoardColumn {
@@ -51,7 +52,7 @@ export function panelsOf(job: Job): Panel[] {
   const panels: Panel[] = job.stages
     .filter((stage) => !unread.includes(stage))
     .map((stage) => ({
-      title: `Stage ${stage.id}${stage.attempt > 0 ? ` (retry ${stage.attempt})` : ""}`,
+      title: stageName(stage),
       stage,
       index: job.stages.indexOf(stage),
       rows: rowsOf(stage),
@@ -62,7 +63,7 @@ export function panelsOf(job: Job): Panel[] {
     }))
     .flatMap((panel) => (panel.stage.sender ? [driverPanel(panel.stage.sender), panel] : [panel]));
   if (unread[0]) {
-    const title = unread.length === 1 ? `Stage ${unread[0].id}` : counted(unread.length, "stage");
+    const title = unread.length === 1 ? stageName(unread[0]) : counted(unread.length, "stage");
     panels.unshift({ title, stage: unread[0], index: job.stages.indexOf(unread[0]), rows: [], columns: [] });
   }
   if (job.driver) panels.push(driverPanel(job.driver));

@@ -1,6 +1,7 @@
 // The inside of a stage: every column has a slot across, and every branch a band down each lane that runs it.
 
-import { greatest, lineLabel, sum } from "../../format";
+import { greatest, sum } from "../../arithmetic";
+import { lineLabel } from "../../format";
 import type { Chip } from "../../story/types";
 import { type CellPlan, type CellShape, cellWidth, type Density, longestIn, shapeCell } from "./cell";
 import { CHIP } from "./chip";
@@ -33,7 +34,7 @@ export interface Spacing extends Density {
   details: boolean;
 }
 
-export const PADDING = 18;
+const PADDING = 18;
 const LANE_INSET = 7;
 const LANE_GAP = 6;
 const BAND_GAP = 6;

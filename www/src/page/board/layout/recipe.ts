@@ -1,6 +1,7 @@
 // Lays out lineage that has not run: chains of narrow steps share a box, and anything else starts a new one.
 
-import { clamp, counted, figure, greatest, sum } from "../../format";
+import { clamp, greatest, sum } from "../../arithmetic";
+import { counted, figure } from "../../format";
 import type { Story } from "../../story/story";
 import type { Node } from "../../story/types";
 import { arrange } from "./arrange";

@@ -1,7 +1,5 @@
 //! Floating-point numbers as Java 17 prints them, which is not always with the fewest digits.
 
-use std::fmt::Write;
-
 use num_bigint::BigUint;
 
 pub fn java_double(value: f64, out: &mut String) {
@@ -24,12 +22,13 @@ fn write_number(value: f64, float: bool, out: &mut String) {
     if magnitude.is_infinite() {
         out.push_str("Infinity");
     } else if magnitude == 0.0 || (1e-3..1e7).contains(&magnitude) {
-        write_plain(magnitude, float, out);
+        out.push_str(shortest(magnitude, float, &mut zmij::Buffer::new()));
     } else {
         let (digits, exponent) = java_digits(magnitude, float);
-        let digits = digits.to_string();
-        let rest = if digits.len() > 1 { &digits[1..] } else { "0" };
-        let _ = write!(out, "{}.{rest}E{}", &digits[..1], exponent + digits.len() as i32 - 1);
+        let mut buffer = itoa::Buffer::new();
+        let (first, rest) = buffer.format(digits).split_at(1);
+        out.extend([first, ".", if rest.is_empty() { "0" } else { rest }, "E"]);
+        out.push_str(itoa::Buffer::new().format(exponent + rest.len() as i32));
     }
 }
 
@@ -41,11 +40,8 @@ pub fn java_digits(magnitude: f64, float: bool) -> (u64, i32) {
         let dropped = if exponent > 2 { (1u64 << (exponent - 2)).ilog10() } else { 0 };
         let unit = 10u64.pow(dropped);
         ((magnitude as u64 + unit / 2) / unit, dropped as i32)
-    } else if (1e-3..1e7).contains(&magnitude) {
-        let mut text = String::new();
-        write_plain(magnitude, float, &mut text);
-        let places = text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-        (text.replace('.', "").parse().unwrap_or(0), -(places as i32))
+    } else if (1e-3..1e7).contains(&magnitude) || is_ordinary_fraction(mantissa, exponent, float) {
+        read(shortest(magnitude, float, &mut zmij::Buffer::new()))
     } else {
         generate(magnitude, mantissa, exponent)
     };
@@ -56,16 +52,27 @@ pub fn java_digits(magnitude: f64, float: bool) -> (u64, i32) {
     (digits, scale)
 }
 
-/// Between 0.001 and 10,000,000 Java's digits are the fewest, as Rust's are, but an exact tie goes to the even digit.
-fn write_plain(magnitude: f64, float: bool, out: &mut String) {
-    let _ = if float { write!(out, "{:?}", magnitude as f32) } else { write!(out, "{magnitude:?}") };
-    let (mantissa, exponent) = split(magnitude, float);
-    let places = out.bytes().rev().take_while(|byte| *byte != b'.').count() as i32;
-    if -(exponent + mantissa.trailing_zeros() as i32) == places + 1
-        && let Some(last) = out.pop()
-    {
-        out.push((last as u8 & !1) as char);
+/// The fewest digits that identify the number, which are Java's between 0.001 and 10,000,000.
+fn shortest(magnitude: f64, float: bool, buffer: &mut zmij::Buffer) -> &str {
+    if float { buffer.format_finite(magnitude as f32) } else { buffer.format_finite(magnitude) }
+}
+
+/// Elsewhere Java strays from them only for integers, powers of two and subnormal numbers.
+fn is_ordinary_fraction(mantissa: u64, exponent: i32, float: bool) -> bool {
+    exponent < 0 && mantissa > 1 << if float { 23 } else { 52 }
+}
+
+/// The digits and the power of ten of a text such as "0.25" or "1.5e-7".
+fn read(text: &str) -> (u64, i32) {
+    let (mut digits, mut scale, mut step) = (0, 0, 0);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'.' => step = 1,
+            b'e' => return (digits, scale + text[at + 1..].parse().unwrap_or(0)),
+            _ => (digits, scale) = (digits * 10 + u64::from(byte - b'0'), scale - step),
+        }
     }
+    (digits, scale)
 }
 
 /// The number as `mantissa * 2^exponent`.
@@ -105,5 +112,31 @@ fn generate(magnitude: f64, mantissa: u64, exponent: i32) -> (u64, i32) {
         rest *= 10u32;
         margin *= 10u32;
         scale -= 1;
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortest_digits_are_those_that_java_generates() {
+        let mut random = rand_mt::Mt64::new(7);
+        for round in 0..40_000 {
+            let (bits, float) = (random.next_u64() >> 1, round % 2 == 0);
+            // Few bits make ties, and few digits make short texts.
+            let value = match round % 3 {
+                0 if float => f32::from_bits((bits >> 32) as u32).into(),
+                0 => f64::from_bits(bits),
+                1 => (bits >> (bits % 53 + 10)) as f64 / 2f64.powi((bits >> 8) as i32 & 31),
+                _ => (bits % 999) as f64 / 10f64.powi((bits >> 20) as i32 & 15),
+            };
+            let value = if float { (value as f32).into() } else { value };
+            let (mantissa, exponent) = split(value, float);
+            if value.fract() != 0.0 && is_ordinary_fraction(mantissa, exponent, float) {
+                let padded = |(digits, scale): (u64, i32)| (format!("{digits:0<19}"), scale + digits.ilog10() as i32);
+                assert_eq!(padded(java_digits(value, float)), padded(generate(value, mantissa, exponent)), "{value:e}");
+            }
+        }
     }
 }
