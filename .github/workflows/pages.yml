@@ -29,6 +29,8 @@ jobs:
             target
           key: ${{ runner.os }}-${{ hashFiles('Cargo.lock', 'requirements*.txt') }}
       - run: .ci/run
+        env:
+          OPTIMIZE: 1
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/site

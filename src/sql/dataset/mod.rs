@@ -32,7 +32,7 @@ pub enum Transformation {
         names: Vec<String>,
         columns: Vec<Expr>,
     },
-    Aggregate(grouped::Grouped),
+    Aggregate(Box<grouped::Grouped>),
     Sort {
         keys: Vec<Expr>,
         global: bool,

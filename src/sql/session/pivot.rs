@@ -56,7 +56,7 @@ impl SessionState {
             kind: Kind::Pivot(Expr::column(LABEL), self.pivot_values(sc, &labels, LABEL).await?),
             aggregates: Aggregates::Listed(vec![Expr::function("count", vec![Expr::int(1)]).alias("count")]),
         };
-        let counts = self.transformed(sc, &labels, Transformation::Aggregate(counts), Some(node))?;
+        let counts = self.transformed(sc, &labels, Transformation::Aggregate(Box::new(counts)), Some(node))?;
         let zeros = Fill { values: vec![(Expr::double(0.0), None)], coerce: false };
         self.apply(&counts, Transformation::FillMissing(zeros), &[])
     }
