@@ -72,6 +72,8 @@ thread_local! {
 /// Makes room for the request.
 #[unsafe(no_mangle)]
 pub extern "C" fn reserve(length: usize) {
+    // The allocator would grow the memory a page at a time, and V8 is slow to grow one. What is freed here stays with it.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(length.clamp(1 << 20, 32 << 20) * 8)));
     BUFFER.set(vec![0; length]);
 }
 

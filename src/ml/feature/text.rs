@@ -12,7 +12,7 @@ use crate::ml::{Dataset, Datum, Stage, col, double, sql};
 use crate::rdd::murmur3::hash_bytes;
 use crate::sql::expr::Expr;
 use crate::sql::expr::hash::{Algorithm, SEED};
-use crate::sql::functions::regex::{all_matches, compile, split};
+use crate::sql::functions::regex::{compile, find_all, split};
 use crate::sql::functions::{Arg, Args, Output, Udf};
 use crate::sql::types::{Builder, Cell, DataType, Values};
 
@@ -95,9 +95,7 @@ impl Text {
                 let mut tokens: Vec<&str> = match pattern.as_deref().map(compile).transpose()? {
                     None => text.split([' ', '\t', '\n', '\x0b', '\x0c', '\r']).collect(),
                     Some(regex) if *gaps => split(&regex, text, -1)?,
-                    Some(regex) => {
-                        all_matches(&regex, text)?.iter().filter_map(|it| Some(&text[it.get(0)?.range()])).collect()
-                    }
+                    Some(regex) => find_all(&regex, text)?,
                 };
                 // Java's `split` drops the empty parts at the end.
                 while *gaps && !text.is_empty() && tokens.last() == Some(&"") {

@@ -1,13 +1,13 @@
 //! Aggregates that keep their group's values.
 
+use hashbrown::DefaultHashBuilder;
 use indexmap::IndexSet;
 
 use super::{Fold, OBJECT, aggregate, field};
 use crate::error::Result;
-use crate::sql::jvm_order::hash_code;
-
 use crate::sql::expr::Call;
 use crate::sql::functions::{Function, Output};
+use crate::sql::jvm_order::hash_code;
 use crate::sql::types::{Builder, Column, DataType, StructField, Value};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -100,7 +100,7 @@ struct Set(DataType, bool);
 
 #[derive(Clone, Default)]
 struct ScalaSet {
-    values: IndexSet<Value>,
+    values: IndexSet<Value, DefaultHashBuilder>,
     /// How many times the table of 16 has doubled.
     doublings: u32,
 }

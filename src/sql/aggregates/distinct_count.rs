@@ -78,13 +78,12 @@ impl Fold for Sketch {
     }
 
     fn merge(&self, registers: &mut Vec<u8>, buffer: &[Column], row: usize) -> Result<()> {
-        for index in 0..self.size() {
-            let word = i64::get(buffer[index / REGISTERS_PER_WORD].cell(row));
-            self.raise(
-                registers,
-                index,
-                (word >> (index % REGISTERS_PER_WORD * REGISTER_BITS)) as u8 % (1 << REGISTER_BITS),
-            );
+        for (first, column) in (0..).step_by(REGISTERS_PER_WORD).zip(buffer) {
+            let (mut word, mut index) = (i64::get(column.cell(row)), first);
+            while word > 0 {
+                self.raise(registers, index, word as u8 % (1 << REGISTER_BITS));
+                (word, index) = (word >> REGISTER_BITS, index + 1);
+            }
         }
         Ok(())
     }
@@ -102,11 +101,12 @@ impl Fold for Sketch {
         let linear = size * (size / empty as f64).ln();
         let alpha =
             [0.673, 0.697, 0.709].get(self.precision as usize - 4).copied().unwrap_or(0.7213 / (1.0 + 1.079 / size));
+        if linear <= THRESHOLDS[self.precision as usize - 4].into() {
+            return (linear.round() as i64).push_to(out);
+        }
         let raw = alpha * size * size / registers.iter().map(|zeros| 0.5f64.powi((*zeros).into())).sum::<f64>();
         let estimate = match self.precision {
-            precision if linear <= THRESHOLDS[precision as usize - 4].into() || empty > 0 && raw <= 2.5 * size => {
-                linear
-            }
+            _ if empty > 0 && raw <= 2.5 * size => linear,
             _ if raw >= 5.0 * size => raw,
             DEFAULT_PRECISION => raw - bias(raw),
             _ => {

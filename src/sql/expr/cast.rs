@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use arrow_array::{Array as _, ArrayRef, Float64Array};
+use arrow_array::cast::AsArray;
+use arrow_array::{Array as _, ArrayRef, BinaryArray, Float64Array};
 use arrow_buffer::NullBuffer;
 
 use super::errors::{self, quoted};
@@ -83,6 +84,9 @@ impl Cast {
                 if values.iter().all(|value| (least..=most).contains(value)) {
                     return Ok(array.clone());
                 }
+            }
+            Values::String(_) if *to == Binary => {
+                return Ok(Arc::new(BinaryArray::from(array.as_string::<i32>().clone())));
             }
             Values::Long(values) if widens && *to == Double => {
                 let values = values.iter().map(|value| *value as f64).collect();

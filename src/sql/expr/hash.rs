@@ -4,6 +4,7 @@ use arrow_array::ArrayRef;
 use twox_hash::XxHash64;
 
 use crate::rdd::murmur3::{hash_int, hash_long, hash_unsafe_bytes};
+use crate::sql::types::decimal::big_integer_bytes;
 use crate::sql::types::interval::Calendar;
 use crate::sql::types::{Cell, Column, DataType, Values};
 
@@ -56,20 +57,19 @@ impl Algorithm {
             }
             (Values::Double(values), _) => self.long(normalized(values[row]).to_bits() as i64, seed),
             (Values::Decimal(values), DataType::Decimal(..=18, _)) => self.long(values[row] as i64, seed),
-            (Values::Decimal(values), DataType::Decimal(..)) => {
-                // As `BigInteger.toByteArray`: the fewest bytes that keep the sign.
-                let spare = (values[row] ^ (values[row] >> 127)).leading_zeros() - 1;
-                self.bytes(&values[row].to_be_bytes()[spare as usize / 8..], seed)
-            }
+            (Values::Decimal(values), DataType::Decimal(..)) => self.bytes(&big_integer_bytes(values[row]), seed),
             (Values::Decimal(values), _) => {
                 let interval = Calendar::unpack(values[row]);
                 self.int(interval.months, self.long(interval.micros, seed))
             }
             (Values::String(values), _) => self.bytes(values.value(row).as_bytes(), seed),
             (Values::Binary(values), _) => self.bytes(values.value(row), seed),
+            (Values::List(..), DataType::Array(element, _)) => {
+                cell.items().fold(seed, |seed, item| self.cell(item, element, seed))
+            }
             (Values::List(..), _) => {
-                let element = data_type.element();
-                cell.items().fold(seed, |seed, item| self.cell(item, &element, seed))
+                let entry = data_type.element();
+                cell.items().fold(seed, |seed, item| self.cell(item, &entry, seed))
             }
             (Values::Struct(_), _) => {
                 let fields = data_type.fields().iter().enumerate();

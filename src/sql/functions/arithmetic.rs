@@ -215,7 +215,7 @@ fn decimals(a: &Args) -> Result<ArrayRef> {
     let (name, (precision, scale), common) = (a.call.name.as_str(), a.call.data_type.as_decimal(), s1.max(s2));
     let widen = |value: i128, places: i32| decimal::shift(i256::from_i128(value), places, Rounding::Down);
     let exact = |x: i128, y: i128| match name {
-        "*" => Some((widen(x, 0)? * widen(y, 0)?, s1 + s2)),
+        "*" => Some((decimal::multiply(i256::from_i128(x), i256::from_i128(y))?, s1 + s2)),
         "/" => {
             let places = i32::from(scale) + s2 - s1;
             Some((

@@ -1,21 +1,22 @@
 //! Functions of arrays.
 
 use arrow_array::ArrayRef;
+use hashbrown::DefaultHashBuilder;
 use indexmap::IndexSet;
 
 use super::generator::push_rows;
 use super::interval::{add_interval, as_calendar};
 use super::string::check_length;
-use super::{Arg, Args, Errors, Function, Kernel, scalar, template};
+use super::{Arg, Args, Errors, Function, Kernel, Listed, Output, scalar, template};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::coercion::wider_type_without_strings;
 use crate::sql::expr::errors::{self, quoted};
 use crate::sql::expr::{Call, Expr};
 use crate::sql::types::interval::Calendar;
-use crate::sql::types::{Cell, DataType, Physical, StructField, Value};
+use crate::sql::types::{Cell, DataType, Physical, StructField, append};
 
 pub const FUNCTIONS: &[Function] = &[
-    scalar("array", "T... -> T!", |a| a.each(|row| a.cells(0, row).collect::<Vec<_>>()))
+    scalar("array", "T... -> T!", |a| a.each(|row| Listed(a.cells(0, row))))
         .sees_nulls()
         .typed(|call| call.returns(DataType::array(call.data_type.clone(), call.args.iter().any(Expr::nullable)))),
     scalar("size cardinality", "array/map -> int", |a| {
@@ -48,13 +49,13 @@ pub const FUNCTIONS: &[Function] = &[
         a.map2(|array, value| find(array, value).map_or(0, |index| index + 1))
     }),
     search("array_remove", "array, any", |a| {
-        a.map2(|array: Cell, value: Cell| array.items().filter(|item| item.compare(value).is_ne()).collect::<Vec<_>>())
+        a.map2(|array: Cell, value: Cell| Listed(array.items().filter(move |item| *item != value)))
     }),
     insertion("array_append", |a| {
-        a.map2(|array: Option<Cell>, value: Cell| Some(array?.items().chain([value]).collect::<Vec<_>>()))
+        a.map2(|array: Option<Cell>, value: Cell| Some(Listed(array?.items().chain([value]))))
     }),
     insertion("array_prepend", |a| {
-        a.map2(|array: Option<Cell>, value: Cell| Some([value].into_iter().chain(array?.items()).collect::<Vec<_>>()))
+        a.map2(|array: Option<Cell>, value: Cell| Some(Listed([value].into_iter().chain(array?.items()))))
     }),
     scalar("array_insert", "array, int, any", |a| a.map3(insert))
         .sees_nulls()
@@ -62,17 +63,19 @@ pub const FUNCTIONS: &[Function] = &[
         .typed(|call| type_insertion(call, 2))
         .in_plans("array_insert({*}, false)"),
     scalar("array_repeat", "any, int", |a| {
-        a.map2(|value: Cell, count: Option<i64>| count.map(|count| Ok(vec![value; check_count(count)?])))
+        a.map2(|value: Cell, count: Option<i64>| {
+            count.map(|count| Ok(Listed(std::iter::repeat_n(value, check_count(count)?))))
+        })
     })
     .sees_nulls()
     .nullable(|call| call.args[1].nullable())
     .typed(|call| call.returns(DataType::array(call.type_of(0), call.args[0].nullable()))),
-    scalar("array_compact", "array", |a| a.map1(|array: Cell| present(array).collect::<Vec<_>>()))
+    scalar("array_compact", "array", |a| a.map1(|array: Cell| Listed(present(array))))
         .typed(|call| call.returns(DataType::array(call.type_of(0).element(), false))),
-    scalar("array_distinct", "array -> $0", |a| a.map1(|array| Value::List(distinct(array).into_iter().collect()))),
-    set("array_union", |a| combine(a, |left, right| left.union(right).cloned().collect())),
-    set("array_intersect", |a| combine(a, |left, right| left.intersection(right).cloned().collect())),
-    set("array_except", |a| combine(a, |left, right| left.difference(right).cloned().collect())),
+    scalar("array_distinct", "array -> $0", |a| distinct(a, &|row, set| set.extend(a.cell(0, row).items()))),
+    set("array_union", |a| distinct(a, &|row, set| a.cells(0, row).for_each(|array| set.extend(array.items())))),
+    set("array_intersect", |a| sift(a, true)),
+    set("array_except", |a| sift(a, false)),
     set("arrays_overlap", |a| a.map2(overlap))
         .nullable(|call| call.args.iter().any(|arg| arg.nullable() || arg.data_type().contains_null())),
     scalar("array_min", "array -> element?", |a| a.map1(|array| present(array).min_by(|x, y| x.compare(*y)))),
@@ -84,12 +87,12 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("reverse", "string/array/binary -> $0", |a| match a.call.data_type.physical() {
         Physical::String => a.write(|row, out| out.extend(a.get::<&str>(0, row).chars().rev())),
         Physical::Binary => a.map1(|bytes: &[u8]| bytes.iter().rev().copied().collect::<Vec<u8>>()),
-        _ => a.map1(|array: Cell| array.items().rev().collect::<Vec<_>>()),
+        _ => a.map1(|array: Cell| Listed(array.items().rev())),
     }),
     scalar("slice", "array, int, int -> $0", |a| a.map3(slice)),
     scalar("flatten", "array -> element", |a| {
         a.map1(|arrays: Cell| {
-            (!arrays.items().any(Cell::is_null)).then(|| arrays.items().flat_map(Cell::items).collect::<Vec<_>>())
+            (!arrays.items().any(Cell::is_null)).then(|| Listed(arrays.items().flat_map(Cell::items)))
         })
     })
     .nullable(|call| call.args[0].nullable() || call.type_of(0).contains_null())
@@ -97,9 +100,12 @@ pub const FUNCTIONS: &[Function] = &[
         if matches!(call.data_type, DataType::Array(..)) { Ok(()) } else { Err(call.wrong_type(0, "array of array")) }
     }),
     scalar("array_join", "array<string>, string, string? -> string", |a| {
-        a.each(|row| {
+        a.write(|row, out| {
             let parts = a.cell(0, row).items().filter_map(|item| Option::<&str>::get(item).or(a.optional(2, row)));
-            parts.collect::<Vec<_>>().join(a.get(1, row))
+            for (index, part) in parts.enumerate() {
+                append(out, if index > 0 { a.get(1, row) } else { "" });
+                append(out, part);
+            }
         })
     })
     .in_plans("array_join({0}, {1}, {2?})"),
@@ -180,12 +186,26 @@ fn find(array: Cell, value: Cell) -> Option<usize> {
     array.items().position(|item| item.compare(value).is_eq())
 }
 
-fn distinct(array: Cell) -> IndexSet<Value> {
-    array.items().map(Cell::value).collect()
+type CellSet<'a> = IndexSet<Cell<'a>, DefaultHashBuilder>;
+
+/// Each row's array is what `fill` adds to an empty set.
+fn distinct<'a>(a: &'a Args, fill: &dyn Fn(usize, &mut CellSet<'a>)) -> Result<ArrayRef> {
+    let mut set = CellSet::default();
+    a.build(&mut |row, out| {
+        fill(row, &mut set);
+        Listed(set.drain(..)).push_to(out)
+    })
 }
 
-fn combine(a: &Args, f: fn(&IndexSet<Value>, &IndexSet<Value>) -> Vec<Value>) -> Result<ArrayRef> {
-    a.map2(|left, right| f(&distinct(left), &distinct(right)))
+/// The first array's distinct elements that the second has, or those that it lacks.
+fn sift(a: &Args, shared: bool) -> Result<ArrayRef> {
+    let (mut left, mut right) = (CellSet::default(), CellSet::default());
+    a.build(&mut |row, out| {
+        right.clear();
+        right.extend(a.cell(1, row).items());
+        left.extend(a.cell(0, row).items().filter(|item| right.contains(item) == shared));
+        Listed(left.drain(..)).push_to(out)
+    })
 }
 
 fn overlap(left: Cell, right: Cell) -> Option<bool> {

@@ -3,7 +3,7 @@
 use arrow_array::ArrayRef;
 
 use super::interval::add_interval;
-use super::{Args, Body, Errors, Function, Kernel, define, scalar, shorthand};
+use super::{Args, Body, Errors, Function, Kernel, Latest, define, scalar, shorthand};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::{Call, Expr, errors};
 use crate::sql::types::datetime::{DAY, Date, HOUR, MINUTE, SECOND, Zone, weekday};
@@ -58,7 +58,10 @@ pub const FUNCTIONS: &[Function] = &[
         .raises(Errors::Ansi)
         .in_plans("next_day({*}, {ansi})"),
     scalar("months_between", "timestamp, timestamp, boolean=true -> double", months_between).zoned(),
-    scalar("trunc", "date, string -> date?", |a| a.map2(|days, unit: &str| truncate_date(days, &unit.to_uppercase()))),
+    scalar("trunc", "date, string -> date?", |a| {
+        let mut upper = Latest::NONE;
+        a.map2(|days, unit| truncate_date(days, upper.of(unit, str::to_uppercase)))
+    }),
     scalar("date_trunc", "string, timestamp -> timestamp?", truncate_timestamp).zoned(),
     scalar("timestampadd", "const string, bigint, timestamp/timestamp_ntz", add_units)
         .typed(|call| call.returns(call.type_of(2)))
@@ -74,8 +77,8 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("try_make_timestamp_ltz", MAKE, make_timestamp).raises(Errors::Never),
     scalar("make_timestamp_ntz", MAKE_NTZ, make_timestamp).raises(Errors::Ansi),
     scalar("try_make_timestamp_ntz", MAKE_NTZ, make_timestamp).raises(Errors::Never),
-    scalar("from_utc_timestamp", SHIFT, |a| a.map2(|instant, zone| Ok(Zone::named(zone)?.to_local(instant)))),
-    scalar("to_utc_timestamp", SHIFT, |a| a.map2(|local, zone| Ok(Zone::named(zone)?.to_instant(local)))),
+    scalar("from_utc_timestamp", SHIFT, |a| shift(a, Zone::to_local)),
+    scalar("to_utc_timestamp", SHIFT, |a| shift(a, Zone::to_instant)),
     scalar("convert_timezone", "string, string, timestamp_ntz -> timestamp_ntz | string, timestamp_ntz -> _", |a| {
         a.map3(|from, to, local| Ok(Zone::named(to)?.to_local(Zone::named(from)?.to_instant(local))))
     })
@@ -191,6 +194,11 @@ fn months_between(a: &Args) -> Result<ArrayRef> {
     })
 }
 
+fn shift(a: &Args, by: fn(&Zone, i64) -> i64) -> Result<ArrayRef> {
+    let mut zone = Latest::NONE;
+    a.map2(|time, name| zone.of(name, Zone::named).as_ref().map(|zone| by(zone, time)).map_err(Clone::clone))
+}
+
 fn truncate_date(days: i64, unit: &str) -> Option<i64> {
     let date = Date::of(days);
     let month = match unit {
@@ -216,12 +224,16 @@ fn time_unit(unit: &str) -> Option<i64> {
 }
 
 fn truncate_timestamp(a: &Args) -> Result<ArrayRef> {
-    let zone = a.zone()?;
-    a.map2(|unit: &str, instant| {
-        let (unit, local) = (unit.to_uppercase(), zone.to_local(instant));
-        Some(match time_unit(if unit == "DD" { "DAY" } else { &unit }) {
+    let (zone, mut latest) = (a.zone()?, Latest::NONE);
+    let read = |unit: &str| {
+        let unit = unit.to_uppercase();
+        (time_unit(if unit == "DD" { "DAY" } else { &unit }), unit)
+    };
+    a.map2(|unit, instant| {
+        let ((size, unit), local) = (latest.of(unit, read), zone.to_local(instant));
+        Some(match *size {
             Some(size) => zone.to_instant_near(local - local.rem_euclid(size), instant),
-            None => zone.to_instant(truncate_date(local.div_euclid(DAY), &unit)?.checked_mul(DAY)?),
+            None => zone.to_instant(truncate_date(local.div_euclid(DAY), unit)?.checked_mul(DAY)?),
         })
     })
 }

@@ -16,7 +16,7 @@ use crate::sql::types::DataType;
 pub const FUNCTIONS: &[Function] = &[
     scalar("md5", "binary -> string", |a| a.map1(|bytes: &[u8]| hex(&Md5::digest(bytes)))),
     scalar("sha1 sha", "binary -> string", |a| {
-        a.map1(|bytes: &[u8]| sha1_smol::Sha1::from(bytes).digest().to_string())
+        a.map1(|bytes: &[u8]| hex(&sha1_smol::Sha1::from(bytes).digest().bytes()))
     }),
     scalar("sha2", "binary, int -> string?", |a| a.map2(sha2)),
     scalar("hmac", "binary, binary, string='SHA-256' -> binary?", |a| a.map3(hmac)),

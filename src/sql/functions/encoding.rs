@@ -1,16 +1,17 @@
 //! Between text and bytes: character sets, hexadecimal, Base64 and URL encoding.
 
+use std::fmt::Write;
+
 use arrow_array::ArrayRef;
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use data_encoding::{BASE32, HEXLOWER};
+use data_encoding::{BASE32, BASE64, HEXLOWER, HEXUPPER};
 
 use super::{Args, Errors, Function, scalar, shorthand};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::{Call, Expr, errors};
 use crate::sql::files::charset::Charset;
-use crate::sql::types::Physical;
+use crate::sql::types::{Physical, append};
 
 pub const FUNCTIONS: &[Function] = &[
     scalar("encode", "string, string -> binary?", |a| {
@@ -21,11 +22,11 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     shorthand("decode", "any, any, any...", decode),
     scalar("hex", "bigint/binary/string -> string", |a| match a.type_of(0).physical() {
-        Physical::Long => a.map1(|value: i64| format!("{value:X}")),
-        _ => a.map1(|bytes| hex(bytes).to_uppercase()),
+        Physical::Long => a.write(|row, out| _ = write!(out, "{:X}", a.get::<i64>(0, row))),
+        _ => a.write(|row, out| HEXUPPER.encode_append(a.get(0, row), out)),
     }),
     scalar("unhex", "string -> binary?", |a| a.map1(unhex)).in_plans("unhex({0}, false)"),
-    scalar("base64", "binary -> string", |a| a.map1(base64)),
+    scalar("base64", "binary -> string", |a| a.write(|row, out| base64(a.get(0, row), out))),
     scalar("unbase64", "string -> binary", |a| a.map1(unbase64)).in_plans("unbase64({0}, false)"),
     scalar("to_base32", "binary -> string", |a| a.map1(|bytes| BASE32.encode(bytes))),
     scalar("from_base32", "string -> binary", |a| {
@@ -37,7 +38,7 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     scalar("to_binary", "string, const string? -> binary?", to_binary),
     scalar("try_to_binary", "string, const string? -> binary?", to_binary).raises(Errors::Never),
-    scalar("url_encode", "string -> string?", |a| a.map1(url_encode)),
+    scalar("url_encode", "string -> string?", |a| a.write(|row, out| url_encode(a.get(0, row), out))),
     scalar("url_decode", "string -> string?", |a| a.map1(url_decode)),
     scalar("try_url_decode", "string -> string?", |a| a.map1(url_decode)).raises(Errors::Never),
     scalar("is_valid_utf8", "string/binary -> boolean?", |a| a.map1(|bytes| str::from_utf8(bytes).is_ok())),
@@ -66,16 +67,23 @@ pub fn unhex(text: &str) -> Option<Vec<u8>> {
 }
 
 /// In lines of 76 characters, as in MIME.
-fn base64(bytes: &[u8]) -> String {
-    bytes.chunks(57).map(|line| STANDARD.encode(line)).collect::<Vec<_>>().join("\r\n")
+fn base64(bytes: &[u8], out: &mut String) {
+    for (index, line) in bytes.chunks(57).enumerate() {
+        append(out, if index > 0 { "\r\n" } else { "" });
+        BASE64.encode_append(line, out);
+    }
 }
 
 fn unbase64(text: &str) -> Result<Vec<u8>> {
-    let config = GeneralPurposeConfig::new()
-        .with_decode_allow_trailing_bits(true)
-        .with_decode_padding_mode(DecodePaddingMode::Indifferent);
-    let digits: Vec<u8> = text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(byte)).collect();
-    let decoded = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(digits);
+    static LENIENT: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new()
+            .with_decode_allow_trailing_bits(true)
+            .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+    );
+    let digits: Vec<u8> =
+        text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')).collect();
+    let decoded = LENIENT.decode(digits);
     decoded.map_err(|error| SparkError::new("IllegalArgumentException", format!("'{text}' is not Base64: {error}")))
 }
 
@@ -95,13 +103,14 @@ fn to_binary(a: &Args) -> Result<ArrayRef> {
     })
 }
 
-fn url_encode(text: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b' ' => "+".into(),
-        _ if byte.is_ascii_alphanumeric() || b".-*_".contains(&byte) => (byte as char).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
+fn url_encode(text: &str, out: &mut String) {
+    for byte in text.bytes() {
+        match byte {
+            b' ' => out.push('+'),
+            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'.' | b'-' | b'*' | b'_' => out.push(byte.into()),
+            _ => _ = write!(out, "%{byte:02X}"),
+        }
+    }
 }
 
 fn url_decode(text: &str) -> Result<Vec<u8>> {

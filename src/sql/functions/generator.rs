@@ -3,7 +3,7 @@
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 
-use super::{Args, Body, Function, Kernel, Output, define};
+use super::{Args, Body, Function, Kernel, Listed, Output, define};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::Call;
 use crate::sql::types::{Builder, Cell, DataType, StructField, Value, list_array, struct_array};
@@ -65,7 +65,7 @@ pub fn push_rows<R: Output>(rows: impl Iterator<Item = impl Iterator<Item = R>>,
 
 fn explode_with_positions(a: &Args) -> Result<ArrayRef> {
     if !matches!(a.type_of(0), DataType::Map(..)) {
-        return a.map1(|array: Cell| array.items().enumerate().collect::<Vec<_>>());
+        return a.map1(|array: Cell| Listed(array.items().enumerate()));
     }
     a.build(&mut |row, out| {
         let entries = a.cell(0, row).items().enumerate();

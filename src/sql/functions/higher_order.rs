@@ -1,23 +1,25 @@
 //! Functions that take a lambda. Its body is evaluated once, on the elements of all the rows together.
 
+use std::iter::Zip;
 use std::ops::Range;
 
 use arrow_array::{ArrayRef, UInt32Array};
 use arrow_select::interleave::interleave;
 use arrow_select::take::take;
+use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
 use super::array::sorted;
 use super::map::{from_cells, split};
-use super::{Arg, Args, Function, Output, lazy};
+use super::{Arg, Args, Function, Listed, Output, lazy};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::coercion::wider_type_without_strings;
 use crate::sql::expr::{Call, Expr, Input, Vector, errors};
-use crate::sql::types::{Builder, Cell, Column, DataType, Value};
+use crate::sql::types::{Builder, Cell, Column, DataType, Items};
 
 pub const FUNCTIONS: &[Function] = &[
     over_one("transform", "array, any", |call, input| {
-        each(call, input, &|pairs, out| results(pairs).collect::<Vec<_>>().push_to(out))
+        each(call, input, &|pairs, out| Listed(pairs.map(|pair| pair.1)).push_to(out))
     }),
     over_one("filter", "array, any -> $0", keep),
     over_one("map_filter", "map, any -> $0", keep),
@@ -28,14 +30,10 @@ pub const FUNCTIONS: &[Function] = &[
         each(call, input, &|pairs, out| quantify(pairs, false).push_to(out))
     }),
     over_one("transform_keys", "map, any", |call, input| {
-        each(call, input, &|pairs, out| {
-            from_cells(call, pairs.iter().map(|(entry, key)| (*key, entry.field(1)))).push_to(out)
-        })
+        each(call, input, &|pairs, out| from_cells(call, pairs.map(|(entry, key)| (key, entry.field(1)))).push_to(out))
     }),
     over_one("transform_values", "map, any", |call, input| {
-        each(call, input, &|pairs, out| {
-            pairs.iter().map(|(entry, value)| (entry.field(0), *value)).collect::<Vec<_>>().push_to(out)
-        })
+        each(call, input, &|pairs, out| Listed(pairs.map(|(entry, value)| (entry.field(0), value))).push_to(out))
     }),
     lazy("zip_with", "array, array, any", zip_with).nullable(inputs_are_nullable).typed(|call| {
         call.bind_lambda(2, &[0, 1].map(|side| (call.type_of(side).element(), true)), 2)?;
@@ -144,7 +142,7 @@ struct Collections<'a> {
 }
 
 type Gather<'a> = &'a dyn Fn(&Args, usize, &mut [Builder]) -> Result<()>;
-type Scatter<'a> = &'a dyn Fn(&Args, usize, &[Cell], &mut Builder) -> Result<()>;
+type Scatter<'a> = &'a dyn Fn(&Args, usize, Items, &mut Builder) -> Result<()>;
 
 impl<'a> Collections<'a> {
     fn of(call: &'a Call, input: &Input<'a>, count: usize) -> Result<Self> {
@@ -172,8 +170,7 @@ impl<'a> Collections<'a> {
         let arguments: Vec<ArrayRef> = calls.arguments.into_iter().map(Builder::finish).collect();
         let results = self.input.apply(&self.call.args[self.values.len()], &calls.parents.into(), &arguments)?;
         let results = Column::of(&results);
-        let results: Vec<Cell> = (0..arguments[0].len()).map(|call| results.cell(call)).collect();
-        Ok(a.build(&mut |row, out| scatter(&a, row, &results[calls.ranges[row].clone()], out))?.into())
+        Ok(a.build(&mut |row, out| scatter(&a, row, results.cells(calls.ranges[row].clone()), out))?.into())
     }
 }
 
@@ -183,7 +180,7 @@ fn variable_types(lambda: &Expr) -> Vec<DataType> {
 }
 
 /// An element or an entry, and what the lambda gave for it.
-type Pairs<'a> = &'a [(Cell<'a>, Cell<'a>)];
+type Pairs<'a> = Zip<Items<'a>, Items<'a>>;
 
 fn each(call: &Call, input: &Input, finish: &dyn Fn(Pairs, &mut Builder) -> Result<()>) -> Result<Vector> {
     let is_map = matches!(call.type_of(0), DataType::Map(..));
@@ -194,30 +191,20 @@ fn each(call: &Call, input: &Input, finish: &dyn Fn(Pairs, &mut Builder) -> Resu
             _ => item.push_to(&mut arguments[0]),
         })
     };
-    let scatter: Scatter =
-        &|a, row, results, out| finish(&a.cell(0, row).items().zip(results.iter().copied()).collect::<Vec<_>>(), out);
+    let scatter: Scatter = &|a, row, results, out| finish(a.cell(0, row).items().zip(results), out);
     Collections::of(call, input, 1)?.run(&variable_types(&call.args[1]), gather, scatter)
-}
-
-fn results<'a>(pairs: Pairs<'a>) -> impl Iterator<Item = Cell<'a>> {
-    pairs.iter().map(|pair| pair.1)
 }
 
 fn keep(call: &Call, input: &Input) -> Result<Vector> {
     each(call, input, &|pairs, out| {
-        pairs
-            .iter()
-            .filter(|pair| Option::get(pair.1) == Some(true))
-            .map(|pair| pair.0)
-            .collect::<Vec<_>>()
-            .push_to(out)
+        Listed(pairs.filter(|pair| Option::get(pair.1) == Some(true)).map(|pair| pair.0)).push_to(out)
     })
 }
 
 /// `decisive` is the result of one element that settles the whole: true for `exists`, false for `forall`.
-fn quantify(pairs: Pairs, decisive: bool) -> Option<bool> {
-    let settled = results(pairs).any(|result| Option::get(result) == Some(decisive));
-    (settled || !results(pairs).any(Cell::is_null)).then_some(settled == decisive)
+fn quantify(mut pairs: Pairs, decisive: bool) -> Option<bool> {
+    let settled = pairs.clone().any(|(_, result)| Option::get(result) == Some(decisive));
+    (settled || !pairs.any(|(_, result)| result.is_null())).then_some(settled == decisive)
 }
 
 fn zip_with(call: &Call, input: &Input) -> Result<Vector> {
@@ -228,14 +215,14 @@ fn zip_with(call: &Call, input: &Input) -> Result<Vector> {
             .try_for_each(|(array, out)| (0..longest).try_for_each(|index| array.items().nth(index).push_to(out)))
     };
     Collections::of(call, input, 2)?
-        .run(&variable_types(&call.args[2]), gather, &|_, _, results, out| results.to_vec().push_to(out))
+        .run(&variable_types(&call.args[2]), gather, &|_, _, results, out| Listed(results).push_to(out))
 }
 
 fn map_zip_with(call: &Call, input: &Input) -> Result<Vector> {
-    fn joined<'a>(a: &'a Args, row: usize) -> IndexMap<Value, [Option<Cell<'a>>; 2]> {
-        let mut entries: IndexMap<Value, [_; 2]> = IndexMap::new();
+    fn joined<'a>(a: &'a Args, row: usize) -> IndexMap<Cell<'a>, [Option<Cell<'a>>; 2], DefaultHashBuilder> {
+        let mut entries: IndexMap<_, [_; 2], _> = IndexMap::default();
         for (side, map) in a.cells(0, row).enumerate() {
-            map.items().map(split).for_each(|(key, value)| entries.entry(key.value()).or_default()[side] = Some(value));
+            map.items().map(split).for_each(|(key, value)| entries.entry(key).or_default()[side] = Some(value));
         }
         entries
     }
@@ -244,9 +231,7 @@ fn map_zip_with(call: &Call, input: &Input) -> Result<Vector> {
             key.push_to(&mut arguments[0]).and(left.push_to(&mut arguments[1])).and(right.push_to(&mut arguments[2]))
         })
     };
-    let scatter: Scatter = &|a, row, results, out| {
-        joined(a, row).into_keys().zip(results.iter().copied()).collect::<Vec<_>>().push_to(out)
-    };
+    let scatter: Scatter = &|a, row, results, out| Listed(joined(a, row).into_keys().zip(results)).push_to(out);
     Collections::of(call, input, 2)?.run(&variable_types(&call.args[2]), gather, scatter)
 }
 
@@ -294,16 +279,16 @@ fn array_sort(call: &Call, input: &Input) -> Result<Vector> {
         pairs.try_for_each(|(later, earlier)| later.push_to(&mut arguments[0]).and(earlier.push_to(&mut arguments[1])))
     };
     let scatter: Scatter = &|a, row, results, out| {
-        if results.iter().any(|result| result.is_null()) {
+        if results.clone().any(Cell::is_null) {
             return Err(errors::runtime("COMPARATOR_RETURNS_NULL", "22004", "The comparator gave NULL."));
         }
         let mut ranked: Vec<(usize, Cell)> = a.cell(0, row).items().map(|item| (0, item)).collect();
         let pairs = (0..ranked.len()).flat_map(|later| (0..later).map(move |earlier| (later, earlier)));
         pairs
             .zip(results)
-            .for_each(|((later, earlier), order)| ranked[if i64::get(*order) < 0 { earlier } else { later }].0 += 1);
+            .for_each(|((later, earlier), order)| ranked[if i64::get(order) < 0 { earlier } else { later }].0 += 1);
         ranked.sort_by_key(|item| item.0);
-        ranked.into_iter().map(|item| item.1).collect::<Vec<_>>().push_to(out)
+        Listed(ranked.into_iter().map(|item| item.1)).push_to(out)
     };
     collections.run(&variable_types(&call.args[1]), gather, scatter)
 }

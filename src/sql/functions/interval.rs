@@ -100,8 +100,10 @@ pub fn add_interval(time: i64, data_type: &DataType, interval: Calendar, zone: &
     let zone = if *data_type == Timestamp { zone } else { &Zone::UTC };
     let instant = if *data_type == Date { time.checked_mul(DAY)? } else { time };
     let local = zone.to_local(instant);
-    let days =
-        datetime::Date::of(local.div_euclid(DAY)).plus_months(interval.months.into()).days() + i64::from(interval.days);
+    let days = match (local.div_euclid(DAY), interval.months) {
+        (days, 0) => days,
+        (days, months) => datetime::Date::of(days).plus_months(months.into()).days(),
+    } + i64::from(interval.days);
     let moved = zone.to_instant_near(days.checked_mul(DAY)?.checked_add(local.rem_euclid(DAY))?, instant);
     let moved = moved.checked_add(interval.micros)?;
     Some(if *data_type == Date { from_local(moved, data_type, zone) } else { moved })

@@ -8,7 +8,7 @@ use arrow_buffer::NullBuffer;
 use crate::error::Result;
 use crate::sql::expr::{Call, Context, Input, Vector};
 use crate::sql::types::datetime::Zone;
-use crate::sql::types::{Builder, Cell, Column, DataType, Strings, Value, Values};
+use crate::sql::types::{Builder, Cell, Column, DataType, Strings, Value, Values, same_bytes};
 
 /// A call's evaluated arguments.
 pub struct Args<'a> {
@@ -141,6 +141,18 @@ impl<'a> Args<'a> {
     }
 }
 
+/// What was made of the latest text, for an argument such as a time zone, which seldom changes from row to row.
+pub struct Latest<'a, T>(Option<(&'a str, T)>);
+
+impl<'a, T> Latest<'a, T> {
+    pub const NONE: Self = Self(None);
+
+    pub fn of(&mut self, text: &'a str, make: impl FnOnce(&str) -> T) -> &T {
+        self.0.take_if(|(known, _)| !same_bytes(known.as_bytes(), text.as_bytes()));
+        &self.0.get_or_insert_with(|| (text, make(text))).1
+    }
+}
+
 /// A Rust type that an argument can be read as. The signature makes sure that the column has that type.
 pub trait Arg<'a> {
     fn get(cell: Cell<'a>) -> Self;
@@ -245,11 +257,23 @@ impl<T: Output> Output for Result<T> {
     }
 }
 
-impl<T: Output> Output for Vec<T> {
+/// An array of these items, which need no vector of their own.
+pub struct Listed<I>(pub I);
+
+impl<I: IntoIterator<Item: Output>> Output for Listed<I> {
     fn push_to(self, out: &mut Builder) -> Result<()> {
-        self.into_iter().try_for_each(|item| item.push_to(out.child(0)))?;
+        let items = out.child(0);
+        for item in self.0 {
+            item.push_to(items)?;
+        }
         out.close();
         Ok(())
+    }
+}
+
+impl<T: Output> Output for Vec<T> {
+    fn push_to(self, out: &mut Builder) -> Result<()> {
+        Listed(self).push_to(out)
     }
 }
 

@@ -1,13 +1,16 @@
 //! Functions of maps. A map is a list of entries, in the order in which they were given.
 
+use std::hash::Hash;
+
 use arrow_array::ArrayRef;
+use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
-use super::{Args, Function, Kernel, scalar};
-use crate::error::Result;
+use super::{Args, Function, Kernel, Listed, Output, scalar};
+use crate::error::{Result, SparkError};
 use crate::sql::expr::coercion::{can_implicitly_cast, wider_type};
 use crate::sql::expr::{Call, Expr, errors};
-use crate::sql::types::{Cell, DataType, Value};
+use crate::sql::types::{Builder, Cell, DataType, Value};
 
 pub const FUNCTIONS: &[Function] = &[
     scalar("map", "any... -> _!", |a| {
@@ -103,29 +106,39 @@ fn type_part(call: &mut Call, index: usize) -> Result<()> {
 }
 
 fn part(a: &Args, index: usize) -> Result<ArrayRef> {
-    a.map1(|map: Cell| map.items().map(|entry| entry.field(index)).collect::<Vec<_>>())
+    a.map1(|map: Cell| Listed(map.items().map(move |entry| entry.field(index))))
 }
 
-pub fn from_cells<'a>(call: &Call, entries: impl Iterator<Item = (Cell<'a>, Cell<'a>)>) -> Result<Vec<(Value, Value)>> {
-    build_map(call, entries.map(|(key, value)| (key.value(), value.value())).collect())
+type Entries<K, V> = Listed<IndexMap<K, V, DefaultHashBuilder>>;
+
+pub fn from_cells<'a>(
+    call: &Call,
+    entries: impl Iterator<Item = (Cell<'a>, Cell<'a>)>,
+) -> Result<Entries<Cell<'a>, Cell<'a>>> {
+    let null_key = || errors::runtime("NULL_MAP_KEY", "2200E", "Cannot use null as map key.");
+    build_map(call, &mut entries.map(|entry| if entry.0.is_null() { Err(null_key()) } else { Ok(entry) }))
 }
 
-/// Checks that the keys are present, and distinct unless the session lets the last one win.
-pub fn build_map(call: &Call, entries: Vec<(Value, Value)>) -> Result<Vec<(Value, Value)>> {
-    let mut map = IndexMap::new();
-    for (key, value) in entries {
-        if key.is_null() {
-            return Err(errors::runtime("NULL_MAP_KEY", "2200E", "Cannot use null as map key."));
-        } else if !call.settings.last_key_wins && map.contains_key(&key) {
-            let shown = Expr::Literal(key, call.data_type.element().fields()[0].data_type.clone());
-            let hint = "To keep the last value, set \"spark.sql.mapKeyDedupPolicy\" to \"LAST_WIN\".";
-            return Err(errors::runtime(
-                "DUPLICATED_MAP_KEY",
-                "23505",
-                format!("Duplicate map key {shown} was found. {hint}"),
-            ));
+/// Checks that the keys are distinct, unless the session lets the last one win.
+pub fn build_map<K: Copy + Eq + Hash + Output, V>(
+    call: &Call,
+    entries: &mut dyn Iterator<Item = Result<(K, V)>>,
+) -> Result<Entries<K, V>> {
+    let mut map = IndexMap::default();
+    for entry in entries {
+        let (key, value) = entry?;
+        if map.insert(key, value).is_some() && !call.settings.last_key_wins {
+            return Err(repeated_key(call, key)?);
         }
-        map.insert(key, value);
     }
-    Ok(map.into_iter().collect())
+    Ok(Listed(map))
+}
+
+fn repeated_key(call: &Call, key: impl Output) -> Result<SparkError> {
+    let data_type = call.data_type.element().fields()[0].data_type.clone();
+    let mut keys = Builder::new(&data_type);
+    key.push_to(&mut keys)?;
+    let shown = Expr::Literal(Value::at(&keys.finish(), 0), data_type);
+    let hint = "To keep the last value, set \"spark.sql.mapKeyDedupPolicy\" to \"LAST_WIN\".";
+    Ok(errors::runtime("DUPLICATED_MAP_KEY", "23505", format!("Duplicate map key {shown} was found. {hint}")))
 }

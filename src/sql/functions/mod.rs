@@ -43,7 +43,7 @@ use std::sync::LazyLock;
 
 pub use definition::*;
 pub use encoding::unhex;
-pub use kernel::{Arg, Args, Output};
+pub use kernel::{Arg, Args, Latest, Listed, Output};
 pub use udf::{Udf, register_udf};
 
 use super::aggregates;

@@ -11,10 +11,10 @@ use fancy_regex::{Captures, Regex};
 use super::map::build_map;
 use super::regex_dialect::{FINAL_BREAK, from_java, has_flag};
 use super::string::offset;
-use super::{Args, Function, Output, scalar, template};
+use super::{Args, Function, Latest, Output, scalar, template};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::errors;
-use crate::sql::types::{DataType, Value, append};
+use crate::sql::types::{DataType, append};
 
 pub const FUNCTIONS: &[Function] = &[
     scalar("rlike regexp regexp_like", "string, string -> boolean", |a| {
@@ -28,8 +28,9 @@ pub const FUNCTIONS: &[Function] = &[
         })
     }),
     scalar("regexp_extract_all", "string, string, int=1 -> array<string>", |a| {
-        matching(a, |regex, text, row| {
-            all_matches(regex, text)?.iter().map(|found| group(found, text, a.get(2, row))).collect::<Result<Vec<_>>>()
+        matching(a, |regex, text, row| match a.get(2, row) {
+            0 => find_all(regex, text),
+            index => all_matches(regex, text)?.iter().map(|found| group(found, text, index)).collect(),
         })
     }),
     template("regexp_count", "string, string", "array_size(regexp_extract_all($0, $1, 0))"),
@@ -51,12 +52,11 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("split", "string, string, int=-1", split_column)
         .typed(|call| call.returns(DataType::array(DataType::String, false))),
     scalar("str_to_map", "string, string=',', string=':' -> map<string,string>", |a| {
+        let mut separator = Latest::NONE;
         matching(a, |pairs, text, row| {
-            let separator = compile_for(a, a.get(2, row))?;
-            let text_value = |part: Option<&&str>| part.map_or(Value::Null, |part| Value::String(part.to_string()));
-            let entry =
-                |pair| split(&separator, pair, 2).map(|parts| (text_value(parts.first()), text_value(parts.get(1))));
-            build_map(a.call, split(pairs, text, -1)?.into_iter().map(entry).collect::<Result<_>>()?)
+            let separator = separator.of(a.get(2, row), |pattern| compile_for(a, pattern)).clone()?;
+            let entry = |pair| split(&separator, pair, 2).map(|parts| (parts[0], parts.get(1).copied()));
+            build_map(a.call, &mut split(pairs, text, -1)?.into_iter().map(entry))
         })
     }),
 ];
@@ -155,7 +155,16 @@ fn each_match(regex: &Regex, text: &str, visit: &mut dyn FnMut(Range<usize>) -> 
     Ok(())
 }
 
-pub fn all_matches<'a>(regex: &Regex, text: &'a str) -> Result<Vec<Captures<'a, str>>> {
+pub fn find_all<'a>(regex: &Regex, text: &'a str) -> Result<Vec<&'a str>> {
+    let mut matches = Vec::new();
+    each_match(regex, text, &mut |found| {
+        matches.push(&text[found]);
+        true
+    })?;
+    Ok(matches)
+}
+
+fn all_matches<'a>(regex: &Regex, text: &'a str) -> Result<Vec<Captures<'a, str>>> {
     let (mut matches, mut next) = (Vec::new(), Some(0));
     while let Some(found) = next.map_or(Ok(None), |start| regex.captures_from_pos(text, start)).map_err(gave_up)? {
         next = found.get(0).map_or(Ok(None), |whole| resume(regex, text, whole.range()))?;
@@ -254,6 +263,7 @@ pub fn split<'a>(regex: &Regex, text: &'a str, limit: i64) -> Result<Vec<&'a str
 }
 
 fn split_column(a: &Args) -> Result<ArrayRef> {
+    let mut regex = Latest::NONE;
     a.build(&mut |row, out| {
         let (text, pattern, limit): (&str, &str, i64) = (a.get(0, row), a.get(1, row), a.get(2, row));
         let mut most = if limit > 0 { limit as usize } else { usize::MAX };
@@ -264,7 +274,7 @@ fn split_column(a: &Args) -> Result<ArrayRef> {
                 starts.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect::<Vec<_>>().push_to(out)
             }
             [b'.' | b'$' | b'|' | b'(' | b')' | b'[' | b'{' | b'^' | b'?' | b'*' | b'+' | b'\\'] | [] | [_, _, ..] => {
-                split(&*compile_for(a, pattern)?, text, limit).push_to(out)
+                split(&*regex.of(pattern, |pattern| compile_for(a, pattern)).clone()?, text, limit).push_to(out)
             }
             [separator] => {
                 let (parts, mut start) = (out.child(0), 0);

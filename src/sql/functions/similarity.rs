@@ -3,7 +3,7 @@
 use super::{Function, scalar};
 
 pub const FUNCTIONS: &[Function] = &[
-    scalar("soundex", "string -> string", |a| a.map1(soundex)),
+    scalar("soundex", "string -> string", |a| a.write(|row, out| soundex(a.get(0, row), out))),
     scalar("levenshtein", "string, string, int? -> int", |a| {
         a.each(|row| {
             let distance = strsim::levenshtein(a.get(0, row), a.get(1, row)) as i64;
@@ -37,17 +37,17 @@ fn jaro_winkler(a: &str, b: &str) -> f64 {
     jaro + a.iter().zip(&b).take(4).take_while(|(x, y)| x == y).count() as f64 * 0.1 * (1.0 - jaro)
 }
 
-fn soundex(text: &str) -> String {
+fn soundex(text: &str, out: &mut String) {
     // 0 separates equal codes, and 7 (H and W) does not.
     const CODES: &[u8; 26] = b"01230127022455012623017202";
     let code =
         |byte: u8| if byte.is_ascii_alphabetic() { CODES[(byte.to_ascii_uppercase() - b'A') as usize] } else { b'0' };
-    let Some(first) = text.bytes().next().filter(u8::is_ascii_alphabetic) else { return text.into() };
-    let mut codes: Vec<u8> =
-        std::iter::once(code(first)).chain(text.bytes().skip(1).map(code).filter(|code| *code != b'7')).collect();
-    codes.dedup();
-    let digits = codes.into_iter().skip(1).filter(|code| *code != b'0').chain([b'0'; 3]).take(3);
-    std::iter::once(first.to_ascii_uppercase()).chain(digits).map(char::from).collect()
+    let Some(first) = text.bytes().next().filter(u8::is_ascii_alphabetic) else { return out.push_str(text) };
+    let mut latest = code(first);
+    let codes = text.bytes().skip(1).map(code).filter(|code| *code != b'7');
+    let digits = codes.filter(|code| std::mem::replace(&mut latest, *code) != *code && *code != b'0');
+    out.push(first.to_ascii_uppercase().into());
+    out.extend(digits.chain([b'0'; 3]).take(3).map(char::from));
 }
 
 fn luhn(text: &str) -> bool {

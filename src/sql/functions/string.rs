@@ -6,10 +6,10 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, StringArray};
 use memchr::memmem::Finder;
 
-use super::{Arg, Args, Errors, Function, Kernel, Output, scalar, template};
+use super::{Arg, Args, Errors, Function, Kernel, Listed, Output, scalar, template};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::{Call, errors};
-use crate::sql::types::{Cell, DataType, Physical, Values, append, same_bytes};
+use crate::sql::types::{Cell, DataType, Physical, Values, append, append_bytes, same_bytes};
 
 pub const FUNCTIONS: &[Function] = &[
     scalar("upper ucase", TEXT, |a| recase(a, b'a', str::to_uppercase)),
@@ -154,7 +154,7 @@ fn concat(a: &Args) -> Result<ArrayRef> {
     match a.call.data_type.physical() {
         Physical::String => a.write(|row, out| (0..a.count()).for_each(|index| append(out, a.get(index, row)))),
         Physical::Binary => a.each(|row| a.cells(0, row).flat_map(<&[u8]>::get).copied().collect::<Vec<u8>>()),
-        _ => a.each(|row| a.cells(0, row).flat_map(|array| array.items()).collect::<Vec<_>>()),
+        _ => a.each(|row| Listed(a.cells(0, row).flat_map(Cell::items))),
     }
 }
 
@@ -296,7 +296,7 @@ fn trim(a: &Args, start: bool, end: bool) -> Result<ArrayRef> {
 }
 
 fn pad(a: &Args, left: bool) -> Result<ArrayRef> {
-    let (is_text, mut padded) = (a.call.data_type == DataType::String, Vec::new());
+    let (is_text, mut padded) = (a.call.data_type == DataType::String, Vec::with_capacity(256));
     // How many units a value has, and the bytes of its first few.
     let size = |cell| if is_text { <&str>::get(cell).chars().count() } else { <&[u8]>::get(cell).len() };
     let head = |cell, units: usize| {
@@ -307,10 +307,10 @@ fn pad(a: &Args, left: bool) -> Result<ArrayRef> {
         let (missing, period) = (length.saturating_sub(size(value)), size(fill).max(1));
         let kept = if missing > 0 { Arg::get(value) } else { head(value, length) };
         padded.clear();
-        padded.extend_from_slice(if left { &[] } else { kept });
-        (0..missing / period).for_each(|_| padded.extend_from_slice(Arg::get(fill)));
-        padded.extend_from_slice(head(fill, missing % period));
-        padded.extend_from_slice(if left { kept } else { &[] });
+        append_bytes(&mut padded, if left { &[] } else { kept });
+        (0..missing / period).for_each(|_| append_bytes(&mut padded, Arg::get(fill)));
+        append_bytes(&mut padded, head(fill, missing % period));
+        append_bytes(&mut padded, if left { kept } else { &[] });
         padded.as_slice().push_to(out)
     })
 }
@@ -328,6 +328,15 @@ fn mask(a: &Args) -> Result<ArrayRef> {
         let wrong = |_| errors::mismatch("INPUT_SIZE_NOT_ONE", &a.call.sql(), "Each mask must be one character.");
         *mark = a.get::<Option<&str>>(index + 1, 0).map(str::parse::<char>).transpose().map_err(wrong)?;
     }
-    let class = |c: char| [c.is_uppercase(), c.is_lowercase(), c.is_numeric()].iter().position(|is| *is).unwrap_or(3);
-    a.map1(|text: Option<&str>| Some(text?.chars().map(|c| marks[class(c)].unwrap_or(c)).collect::<String>()))
+    let class = |c: char| match c {
+        _ if c.is_uppercase() => 0,
+        _ if c.is_lowercase() => 1,
+        _ if c.is_numeric() => 2,
+        _ => 3,
+    };
+    a.build(&mut |row, out| {
+        let Some(text) = a.get::<Option<&str>>(0, row) else { return None::<&str>.push_to(out) };
+        out.write(|out| out.extend(text.chars().map(|c| marks[class(c)].unwrap_or(c))));
+        Ok(())
+    })
 }

@@ -141,9 +141,9 @@ fn key_texts(task: &Task, keys: &RecordBatch, types: &[DataType], rows: usize) -
 
 /// Spark deals rows in an order that depends only on their content, so that a retried task deals them alike.
 fn dealing_order(batch: &RecordBatch, types: &[DataType]) -> UInt32Array {
-    let mut order: Vec<u32> = (0..batch.num_rows() as u32).collect();
+    let (columns, mut order) = (Column::all(batch.columns()), Vec::from_iter(0..batch.num_rows() as u32));
     order.sort_by_cached_key(|&row| {
-        let values: Vec<Value> = batch.columns().iter().map(|column| Value::at(column, row as usize)).collect();
+        let values: Vec<Value> = columns.iter().map(|column| column.value(row as usize)).collect();
         hash_unsafe_bytes(&encode_row(&values, types), 42)
     });
     order.into()

@@ -76,7 +76,7 @@ fn hash_key(columns: &[(Column, DataType)], row: usize) -> Option<i64> {
             (Value::Double(value), DataType::Float) => ((value as f32).to_bits() as i32).into(),
             (Value::Double(value), _) => value.to_bits() as i64,
             (Value::Decimal(value), DataType::Decimal(..=18, _)) => value as i64,
-            (Value::Decimal(value), _) => hash_bytes(&super::unsafe_row::big_integer_bytes(value)),
+            (Value::Decimal(value), _) => hash_bytes(&crate::sql::types::decimal::big_integer_bytes(value)),
             (Value::String(value), _) => hash_bytes(value.as_bytes()),
             _ => return None,
         };

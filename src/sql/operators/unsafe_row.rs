@@ -1,10 +1,11 @@
 //! Spark's binary row format. `repartition(n)` sorts rows by a hash of these bytes before it deals them out.
 
+use crate::sql::types::decimal::big_integer_bytes;
 use crate::sql::types::{DataType, Physical, Value};
 
 /// A null bit and an eight-byte slot for each field, then the values that do not fit a slot.
 pub fn encode_row(values: &[Value], types: &[DataType]) -> Vec<u8> {
-    encode(Vec::new(), values, &|index| &types[index], None)
+    encode(Vec::with_capacity(256), values, &|index| &types[index], None)
 }
 
 /// The length, the null bits, and slots only as wide as the type.
@@ -72,10 +73,4 @@ fn variable_bytes(value: &Value, data_type: &DataType) -> Vec<u8> {
         (Value::Struct(fields), _) => encode(Vec::new(), fields, &|index| &data_type.fields()[index].data_type, None),
         _ => Vec::new(),
     }
-}
-
-/// Java's `BigInteger.toByteArray`: the fewest big-endian bytes that keep the sign.
-pub fn big_integer_bytes(value: i128) -> Vec<u8> {
-    let spare = if value < 0 { value.leading_ones() } else { value.leading_zeros() };
-    value.to_be_bytes()[(spare as usize - 1) / 8..].into()
 }

@@ -33,22 +33,23 @@ impl Date {
     /// Howard Hinnant's `civil_from_days`. Its years start in March, so that a leap day comes last.
     pub fn of(days: i64) -> Self {
         let days = days + DAYS_FROM_MARCH_OF_YEAR_0;
-        let of_era = days.rem_euclid(DAYS_PER_ERA);
+        // Within an era 32 bits suffice, and divide far faster.
+        let of_era = days.rem_euclid(DAYS_PER_ERA) as u32;
         let year = (of_era - of_era / 1460 + of_era / 36_524 - of_era / 146_096) / 365;
         let of_year = of_era - (365 * year + year / 4 - year / 100);
         let month = (5 * of_year + 2) / 153;
         Self {
-            year: year + days.div_euclid(DAYS_PER_ERA) * 400 + i64::from(month >= 10),
-            month: (month + 2) % 12 + 1,
-            day: of_year - (153 * month + 2) / 5 + 1,
+            year: i64::from(year) + days.div_euclid(DAYS_PER_ERA) * 400 + i64::from(month >= 10),
+            month: ((month + 2) % 12 + 1).into(),
+            day: (of_year - (153 * month + 2) / 5 + 1).into(),
         }
     }
 
     pub fn days(self) -> i64 {
         let year = self.year - i64::from(self.month <= 2);
-        let of_era = year.rem_euclid(400);
-        let of_year = (153 * ((self.month + 9) % 12) + 2) / 5 + self.day - 1;
-        year.div_euclid(400) * DAYS_PER_ERA + of_era * 365 + of_era / 4 - of_era / 100 + of_year
+        let of_era = year.rem_euclid(400) as u32;
+        let of_year = i64::from((153 * ((self.month as u32 + 9) % 12) + 2) / 5) + self.day - 1;
+        year.div_euclid(400) * DAYS_PER_ERA + i64::from(of_era * 365 + of_era / 4 - of_era / 100) + of_year
             - DAYS_FROM_MARCH_OF_YEAR_0
     }
 

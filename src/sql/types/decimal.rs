@@ -67,9 +67,26 @@ pub fn precision_of(value: i128) -> u8 {
     value.unsigned_abs().checked_ilog10().unwrap_or(0) as u8 + 1
 }
 
+/// Wasm has no wide arithmetic, so values that fit 64 bits take a far shorter way.
+#[inline(always)]
+fn small(value: i256) -> Option<i64> {
+    value.to_i128()?.try_into().ok()
+}
+
+#[inline]
+pub fn multiply(a: i256, b: i256) -> Option<i256> {
+    match (small(a), small(b)) {
+        (Some(a), Some(b)) => Some(i256::from_i128(i128::from(a) * i128::from(b))),
+        _ => a.checked_mul(b),
+    }
+}
+
 pub fn divide(dividend: i256, divisor: i256, rounding: Rounding) -> i256 {
-    let quotient = dividend / divisor;
-    let remainder = (dividend - quotient * divisor).wrapping_abs();
+    let (quotient, remainder) = match (small(dividend), small(divisor)) {
+        (Some(dividend), Some(divisor @ 1..)) => (i256::from(dividend / divisor), i256::from(dividend % divisor)),
+        _ => (dividend / divisor, dividend % divisor),
+    };
+    let remainder = remainder.wrapping_abs();
     let negative = dividend.is_negative() != divisor.is_negative();
     let half = remainder.cmp(&(divisor.wrapping_abs() - remainder));
     let away = match rounding {
@@ -98,7 +115,7 @@ pub fn shift(value: i256, places: i32, rounding: Rounding) -> Option<i256> {
     };
     match places {
         _ if places == 0 || value == i256::ZERO => Some(value),
-        1.. => value.checked_mul(unit(places as u32)?),
+        1.. => multiply(value, unit(places as u32)?),
         _ => Some(divide(value, unit(places.unsigned_abs()).unwrap_or(i256::MAX), rounding)),
     }
 }
@@ -145,7 +162,7 @@ pub fn parse(text: &str) -> Option<(i256, i32)> {
     let (mut value, mut scale) = (i256::ZERO, (fraction.len() as i32).checked_sub(exponent)?);
     for (index, digit) in digits().skip_while(|digit| *digit == b'0').enumerate() {
         if index < 70 {
-            value = value * i256::from_i128(10) + i256::from_i128((digit - b'0').into());
+            value = multiply(value, i256::from_i128(10))? + i256::from_i128((digit - b'0').into());
         } else {
             scale = scale.checked_sub(1)?;
         }
@@ -158,6 +175,12 @@ pub fn type_of(text: &str) -> Option<DataType> {
     let (digits, scale) = parse(text)?;
     let scale = u8::try_from(scale).ok().filter(|&scale| scale <= MAX_PRECISION)?;
     Some(DataType::Decimal(precision_of(narrow(digits, MAX_PRECISION)?).max(scale), scale))
+}
+
+/// Java's `BigInteger.toByteArray`: the fewest big-endian bytes that keep the sign.
+pub fn big_integer_bytes(value: i128) -> Vec<u8> {
+    let spare = if value < 0 { value.leading_ones() } else { value.leading_zeros() };
+    value.to_be_bytes()[(spare as usize - 1) / 8..].into()
 }
 
 pub fn write_plain(value: i128, scale: u8, out: &mut String) {

@@ -27,7 +27,7 @@ pub use format::{Formatter, Style};
 pub use json::as_json;
 pub use linalg::VectorRef;
 pub use strings::{Strings, append, append_bytes, append_number, same_bytes, take_strings};
-pub use value::{Cell, Column, Value, Values, compare_doubles, list_range};
+pub use value::{Cell, Column, Items, Value, Values, compare_doubles, list_range};
 
 use crate::error::Result;
 pub use crate::java_number::{java_digits, java_double, java_float};

@@ -185,6 +185,10 @@ impl<'a> Column<'a> {
         Cell { column: self, row }
     }
 
+    pub fn cells(&self, rows: Range<usize>) -> Items<'_> {
+        Items { column: self, rows }
+    }
+
     pub fn value(&self, row: usize) -> Value {
         if self.is_null(row) {
             return Value::Null;
@@ -243,13 +247,13 @@ impl<'a> Cell<'a> {
     }
 
     /// An array's elements or a map's entries.
-    #[inline]
-    pub fn items(self) -> impl DoubleEndedIterator<Item = Cell<'a>> + ExactSizeIterator + Clone {
+    #[inline(always)]
+    pub fn items(self) -> Items<'a> {
         let (column, rows) = match &self.column.values {
             Values::List(list, items) if !self.is_null() => (&**items, list_range(list, self.row)),
             _ => (self.column, 0..0),
         };
-        rows.map(move |row| Cell { column, row })
+        Items { column, rows }
     }
 
     /// A struct's field; in a map's entry, 0 is the key and 1 the value. A null struct gives itself.
@@ -261,6 +265,58 @@ impl<'a> Cell<'a> {
         }
     }
 }
+
+impl PartialEq for Cell<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.compare(*other).is_eq()
+    }
+}
+
+impl Eq for Cell<'_> {}
+
+impl Hash for Cell<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.column.values {
+            _ if self.is_null() => {}
+            Values::Long(values) => values[self.row].hash(state),
+            Values::String(values) => values.value(self.row).hash(state),
+            _ => self.value().hash(state),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Items<'a> {
+    column: &'a Column<'a>,
+    rows: Range<usize>,
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Cell<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell<'a>> {
+        Some(Cell { column: self.column, row: self.rows.next()? })
+    }
+
+    #[inline]
+    fn nth(&mut self, index: usize) -> Option<Cell<'a>> {
+        Some(Cell { column: self.column, row: self.rows.nth(index)? })
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rows.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Items<'_> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        Some(Cell { column: self.column, row: self.rows.next_back()? })
+    }
+}
+
+impl ExactSizeIterator for Items<'_> {}
 
 /// Where a row's elements are in the list's values.
 #[inline]

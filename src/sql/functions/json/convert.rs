@@ -182,6 +182,7 @@ impl Options {
                 let place = fields.binary_search_by(|field| field.name.as_str().cmp(name));
                 place.is_ok_and(|place| self.fits(json, &fields[place].data_type))
             }),
+            (Json::Number(digits), Long) if !self.primitives_as_string && digits.len() < 19 => is_integer(digits),
             _ => matches!(
                 (self.infer(json), known),
                 (Null, _) | (Long, Long | Double) | (Double, Double) | (Boolean, Boolean)

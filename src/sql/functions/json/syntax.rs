@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::sql::types::java_double;
+use crate::sql::types::{append, java_double};
 
 const MAX_DEPTH: usize = 500;
 
@@ -96,7 +96,9 @@ pub fn write_all<T>(
 ) {
     out.push(open);
     for (index, item) in items.enumerate() {
-        out.push_str(if index > 0 { "," } else { "" });
+        if index > 0 {
+            out.push(',');
+        }
         write(item, out);
     }
     out.push(close);
@@ -110,11 +112,20 @@ pub fn write_name(name: &str, out: &mut String) {
 const ESCAPES: [(char, char); 7] =
     [('"', '"'), ('\\', '\\'), ('\n', 'n'), ('\r', 'r'), ('\t', 't'), ('\x08', 'b'), ('\x0c', 'f')];
 
+/// How far it is to a quote, a backslash or a control character.
+#[inline(always)]
+fn plain_length(text: &str, quote: u8) -> usize {
+    let mut length = 0;
+    while text.as_bytes().get(length).is_some_and(|&byte| byte >= b' ' && byte != quote && byte != b'\\') {
+        length += 1;
+    }
+    length
+}
+
 pub fn write_string(text: &str, out: &mut String) {
-    let is_plain = |byte: &u8| *byte >= b' ' && !matches!(byte, b'"' | b'\\');
-    let (plain, rest) = text.split_at(text.bytes().take_while(is_plain).count());
+    let (plain, rest) = text.split_at(plain_length(text, b'"'));
     out.push('"');
-    out.push_str(plain);
+    append(out, plain);
     for c in rest.chars() {
         match ESCAPES.iter().find(|escape| escape.0 == c) {
             Some((_, letter)) => out.extend(['\\', *letter]),
@@ -123,6 +134,14 @@ pub fn write_string(text: &str, out: &mut String) {
         }
     }
     out.push('"');
+}
+
+#[inline(always)]
+fn after_digits(mut bytes: &[u8]) -> &[u8] {
+    while let [b'0'..=b'9', rest @ ..] = bytes {
+        bytes = rest;
+    }
+    bytes
 }
 
 struct Parser<'a> {
@@ -195,8 +214,14 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        let ends = |c: char| !c.is_alphanumeric() && !matches!(c, '+' | '-' | '.' | '_' | '$');
-        let end = self.rest.find(ends).unwrap_or(self.rest.len());
+        let mut end = 0;
+        while let Some(b'0'..=b'9' | b'.') = self.rest.as_bytes().get(end) {
+            end += 1;
+        }
+        if !matches!(self.rest.as_bytes().get(end), Some(b',' | b'}' | b']')) {
+            let ends = |c: char| !c.is_alphanumeric() && !matches!(c, '+' | '-' | '.' | '_' | '$');
+            end = self.rest.find(ends).unwrap_or(self.rest.len());
+        }
         let word;
         (word, self.rest) = self.rest.split_at(end);
         word
@@ -206,16 +231,29 @@ impl<'a> Parser<'a> {
         match word.strip_prefix('-').unwrap_or(word).as_bytes() {
             b"NaN" | b"Infinity" | b"+Infinity" | b"INF" | b"+INF" => self.leniency.non_numbers,
             [b'0', b'0'..=b'9', ..] if !self.leniency.leading_zeros => false,
-            digits @ [b'0'..=b'9', ..] => {
-                digits.iter().all(u8::is_ascii_digit) || !word.ends_with('.') && word.parse::<f64>().is_ok()
-            }
+            digits @ [b'0'..=b'9', ..] => match after_digits(digits) {
+                [] => true,
+                [.., b'.'] => false,
+                [b'.', fraction @ ..] if after_digits(fraction).is_empty() => true,
+                _ => word.parse::<f64>().is_ok(),
+            },
             _ => false,
         }
     }
 
     /// Borrows the text unless it has escapes.
     fn string(&mut self, quote: char) -> Option<Cow<'a, str>> {
-        let mut text = Cow::Borrowed("");
+        let (plain, rest) = self.rest.split_at(plain_length(self.rest, quote as u8));
+        if rest.as_bytes().first() == Some(&(quote as u8)) {
+            self.rest = &rest[1..];
+            return Some(plain.into());
+        }
+        self.escaped_string(quote).map(Cow::Owned)
+    }
+
+    #[inline(never)]
+    fn escaped_string(&mut self, quote: char) -> Option<String> {
+        let mut text = String::new();
         loop {
             let (plain, rest) = self.rest.split_at(memchr::memchr2(quote as u8, b'\\', self.rest.as_bytes())?);
             (self.leniency.control_characters || plain.bytes().all(|byte| byte >= b' ')).then_some(())?;
@@ -233,10 +271,10 @@ impl<'a> Parser<'a> {
             if units.is_empty() {
                 let letter = rest[1..].chars().next()?;
                 let escape = ESCAPES.iter().chain(&[('/', '/'), ('\'', '\'')]).find(|escape| escape.1 == letter);
-                text.to_mut().push(escape.map(|escape| escape.0).or(self.leniency.any_escape.then_some(letter))?);
+                text.push(escape.map(|escape| escape.0).or(self.leniency.any_escape.then_some(letter))?);
                 self.rest = &rest[1 + letter.len_utf8()..];
             }
-            text.to_mut().push_str(&String::from_utf16_lossy(&units));
+            text.push_str(&String::from_utf16_lossy(&units));
         }
     }
 }

@@ -181,7 +181,7 @@ impl Running {
             for at in range.clone() {
                 let held = self.matcher.row(at);
                 tested += 1;
-                if passed.as_ref().is_some_and(|passed| !passed.value(tested - 1)) {
+                if passed.as_ref().is_some_and(|passed| !passed.values().value(tested - 1)) {
                     continue;
                 }
                 matches += 1;
@@ -213,11 +213,12 @@ impl Running {
     /// The condition's verdict on each candidate pair, in order.
     fn test_condition(&self, batch: &RecordBatch, candidates: &[std::ops::Range<u32>]) -> Result<Option<BooleanArray>> {
         let Some(condition) = &self.join.condition else { return Ok(None) };
-        let streamed = UInt32Array::from_iter_values(
-            (0..).zip(candidates).flat_map(|(row, range)| range.clone().map(move |_| row)),
-        );
-        let held = UInt32Array::from_iter_values(candidates.iter().cloned().flatten().map(|at| self.matcher.row(at)));
-        let pairs = self.combine(batch, &streamed, &held)?;
+        let (mut streamed, mut held) = (Vec::new(), Vec::new());
+        for (row, range) in (0..).zip(candidates) {
+            streamed.resize(streamed.len() + range.len(), row);
+            held.extend(range.clone().map(|at| self.matcher.row(at)));
+        }
+        let pairs = self.combine(batch, &streamed.into(), &held.into())?;
         condition.select(&pairs, &self.task.context).inspect_err(|_| self.task.board.blame()).map(Some)
     }
 
