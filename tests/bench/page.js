@@ -18,20 +18,40 @@ const BOARDS = {
 };
 const LESSON = 'rows = sc.parallelize([("Chennai", 1), ("Pune", 2)] * 3, 3)\nprint(rows.reduceByKey(max).collect())';
 
+const GROWING = {
+  rows: [
+    1e6,
+    (rows) => `from pyspark.sql import SparkSession
+keys = SparkSession(sc).range(${rows}).selectExpr("id", "string(xxhash64(id)) AS key").cache()
+keys.groupBy("key").max("id").selectExpr("sum(\`max(id)\`)").collect()`,
+  ],
+  records: [2e5, (rows) => `sc.range(${rows}).map(lambda n: (str(n), n)).cache().groupByKey().count()`],
+};
+
 const percentile95 = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length * 0.95)];
 
 /** Runs a program on three executors, and waits for its end. */
 async function run(page, source) {
-  const mark = `end ${Math.random()}`;
   await page.locator(".code .cm-content").click();
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.insertText(
-    `from pyspark import SparkContext\nsc = SparkContext("local[3]")\n${source}\nprint("${mark}")`,
+    `import os, pyspark\nsc = pyspark.SparkContext("local[3]")\n${source}\nprint("end", os.urandom(8).hex())`,
   );
-  await page.keyboard.press("ControlOrMeta+Enter");
+  await runAgain(page);
+}
+
+let latestEnd = "nothing yet";
+
+/** Without typing, since Chromium keeps what was typed over for its own Undo. */
+async function runAgain(page) {
+  await page.locator(".code .cm-content").press("ControlOrMeta+Enter");
   await page.getByTestId("status").getByText(/ in /).waitFor();
   await page.getByRole("slider", { name: "Playhead" }).press("End");
-  await page.getByTestId("output").getByText(mark).waitFor();
+  const end = page
+    .getByTestId("output")
+    .getByText(/end \w{16}/)
+    .filter({ hasNotText: latestEnd });
+  [latestEnd] = /end \w{16}/.exec(await end.textContent());
 }
 
 /** In the page. A seek ends when its frame has been drawn. */
@@ -57,12 +77,28 @@ async function playAndSeek(playhead, milliseconds) {
 }
 
 /** What the processes that hold pages, the browser's own among them, have in memory. Only Linux tells. */
-async function megabytesHeld(browser, page) {
-  // Ended workers take a moment to go.
-  await page.waitForTimeout(5000);
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+async function megabytesHeld(system) {
+  const { processInfo } = await system.send("SystemInfo.getProcessInfo");
   const held = ({ id }) => Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${id}/smaps_rollup`, "utf8"))[1]) * 1024;
   return processInfo.reduce((sum, each) => sum + (each.type === "renderer" ? held(each) : 0), 0) / 1e6;
+}
+
+async function megabytesAtRest(system, page) {
+  // Ended workers take a moment to go.
+  await page.waitForTimeout(5000);
+  return megabytesHeld(system);
+}
+
+/** The most that a run holds over what was held before it. */
+async function megabytesToRun(system, page, source) {
+  const before = await megabytesAtRest(system, page);
+  let [most, running] = [before, true];
+  const ended = run(page, source).finally(() => {
+    running = false;
+  });
+  while (running) most = Math.max(most, await megabytesHeld(system));
+  await ended;
+  return most - before;
 }
 
 /** Rows of a name, a figure and the most that it may be. */
@@ -71,7 +107,8 @@ export async function* measurePage() {
   const browser = await chromium.launch(chromiumOptions());
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    const blank = process.platform === "linux" ? await megabytesHeld(browser, page) : undefined;
+    const system = await browser.newBrowserCDPSession();
+    const blank = process.platform === "linux" ? await megabytesAtRest(system, page) : undefined;
     await page.goto(`${site.url}#example=main.py`);
     await run(page, LESSON);
     const files = site.requests.map((url) => url.slice(new URL(site.url).pathname.length) || "index.html");
@@ -82,9 +119,14 @@ export async function* measurePage() {
 
     if (blank !== undefined) {
       for (let count = 2; count <= RUNS; count++) {
-        await run(page, LESSON);
+        await runAgain(page);
         if ([10, 100, RUNS].includes(count))
-          yield [`Memory over a blank tab after ${count} runs, MB`, (await megabytesHeld(browser, page)) - blank, 500];
+          yield [`Memory over a blank tab after ${count} runs, MB`, (await megabytesAtRest(system, page)) - blank, 500];
+      }
+      for (const [name, [rows, source]] of Object.entries(GROWING)) {
+        const few = await megabytesToRun(system, page, source(rows));
+        const many = await megabytesToRun(system, page, source(10 * rows));
+        yield [`Memory for ten times the ${name}, times as much as ${few.toFixed(0)} MB`, many / few, 10];
       }
     }
     for (const [name, source] of Object.entries(BOARDS)) {

@@ -10,10 +10,11 @@ import shutil
 import sys
 import time
 import zlib
+from functools import partial
 from operator import add
 from pathlib import Path
 
-from pyspark.sql import SparkSession, Window
+from pyspark.sql import Row, SparkSession, Window
 from pyspark.sql import functions as F
 
 MILLION = 1_000_000
@@ -29,7 +30,6 @@ def workload(group, target, warm_ups, rounds):
 
 
 small = workload("small", target=20, warm_ups=10, rounds=15)
-large = workload("rdd", target=2, warm_ups=1, rounds=3)
 dataframe = workload("dataframe", target=1, warm_ups=3, rounds=5)
 
 
@@ -68,23 +68,28 @@ def stateful_batch(rng):
     return lambda: run_batch("second")
 
 
-@large
-def word_count(rng):
-    words = [f"w{int(20_000 ** rng.random())}" for _ in range(MILLION)]
-    lines = [" ".join(words[start : start + 10]) for start in range(0, MILLION, 10)]
+def at_both_sizes(prepare):
+    workload("rdd", target=2, warm_ups=1, rounds=3)(prepare)
+    WORKLOADS[f"{prepare.__name__}_100k"] = (partial(prepare, size=100_000), "rdd", 2, 3, 5)
+
+
+@at_both_sizes
+def word_count(rng, size=MILLION):
+    words = [f"w{int(20_000 ** rng.random())}" for _ in range(size)]
+    lines = [" ".join(words[start : start + 10]) for start in range(0, size, 10)]
     return lambda: sorted(sc.parallelize(lines).flatMap(str.split).map(lambda w: (w, 1)).reduceByKey(add).collect())
 
 
-@large
-def join(rng):
-    orders = [(rng.randrange(100_000), number) for number in range(MILLION)]
-    customers = [(key, rng.randrange(100)) for key in range(100_000)]
+@at_both_sizes
+def join(rng, size=MILLION):
+    orders = [(rng.randrange(size // 10), number) for number in range(size)]
+    customers = [(key, rng.randrange(100)) for key in range(size // 10)]
     return lambda: sc.parallelize(orders).join(sc.parallelize(customers)).map(lambda kv: kv[1][0] * kv[1][1]).sum()
 
 
-@large
-def sort_by_key(rng):
-    pairs = [(rng.randrange(10**9), number) for number in range(MILLION)]
+@at_both_sizes
+def sort_by_key(rng, size=MILLION):
+    pairs = [(rng.randrange(10**9), number) for number in range(size)]
     return lambda: sc.parallelize(pairs).sortByKey().collect()
 
 
@@ -129,6 +134,12 @@ def udf_of_numbers(rng):
 def udf_of_strings(rng):
     orders = cached(sales(rng).select("product"))
     return lambda: digest(orders.select(F.udf(lambda name: name.split()[1].lower())("product").alias("code")))
+
+
+@udfs
+def lambda_of_rows(rng):
+    orders = cached(sales(rng))
+    return lambda: orders.rdd.map(lambda row: row.quantity * row.price).sum()
 
 
 @dataframe
@@ -195,6 +206,122 @@ def string_functions(rng):
         F.col("product").like("%A%size 1%"),
     ]
     return lambda: digest(orders.select(*columns).toDF(*"abcdef"))
+
+
+breadth = workload("breadth", target=1, warm_ups=2, rounds=3)
+
+
+def selected(frame, *columns):
+    return lambda: digest(frame.select(*columns).toDF(*"abcdef"[: len(columns)]))
+
+
+@breadth
+def collect(rng):
+    orders = cached(sales(rng))
+    return lambda: orders.collect()[::1000]
+
+
+@breadth
+def create_from_rows(rng):
+    rows = [Row(id=number, city=f"City {rng.randrange(20)}", price=rng.random()) for number in range(100_000)]
+    return lambda: digest(spark.createDataFrame(rows))
+
+
+def written(rng, kind):
+    orders = cached(sales(rng).select("id", "city", "price"))
+    return lambda: orders.write.save("written", kind, "overwrite")
+
+
+def read_back(rng, kind):
+    written(rng, kind)()
+    return lambda: digest(spark.read.load("written", kind))
+
+
+for kind in "csv", "json", "parquet":
+    WORKLOADS[f"write_{kind}"] = (partial(written, kind=kind), "breadth", 1, 2, 3)
+for kind in "json", "parquet":
+    WORKLOADS[f"read_{kind}"] = (partial(read_back, kind=kind), "breadth", 1, 2, 3)
+
+
+@breadth
+def dates(rng):
+    times = cached(spark.range(MILLION).select(F.timestamp_seconds(draw(rng, 2 * 10**9)).alias("at")))
+    reread = F.to_timestamp(F.date_format("at", "dd/MM/yyyy HH:mm"), "dd/MM/yyyy HH:mm")
+    return selected(times, F.year("at"), F.dayofweek("at"), F.date_trunc("month", "at"), reread)
+
+
+@breadth
+def decimals(rng):
+    orders = cached(sales(rng).select("city", F.col("price").cast("decimal(12, 2)")))
+    totals = [F.expr("sum(price * 1.18)"), F.avg("price"), F.expr("sum(price / 3)")]
+    return lambda: sorted(orders.groupBy("city").agg(*totals).collect())
+
+
+@breadth
+def numbers_as_text(rng):
+    label = F.format_string("%s-%05d", "city", "quantity")
+    return selected(cached(sales(rng)), F.format_number("price", 2), F.expr("string(price * 123456.789)"), label)
+
+
+@breadth
+def regex_groups(rng):
+    columns = F.regexp_extract("product", r"(\w+) (\d+)", 2), F.col("product").rlike("A.*F")
+    return selected(cached(sales(rng)), *columns)
+
+
+@breadth
+def digests(rng):
+    return selected(cached(sales(rng)), F.md5("product"), F.sha2("product", 256))
+
+
+@breadth
+def array_functions(rng):
+    doubled = F.transform(F.array("id", "customer"), lambda number: number * 2)
+    return selected(cached(sales(rng)), F.aggregate(doubled, F.lit(0).cast("long"), lambda a, b: a + b))
+
+
+@breadth
+def array_sets(rng):
+    numbers = F.array(draw(rng, 7), draw(rng, 7), draw(rng, 7))
+    arrays = cached(spark.range(MILLION).select(numbers.alias("a"), F.array(draw(rng, 7), draw(rng, 7)).alias("b")))
+    return selected(arrays, F.array_distinct("a"), F.array_union("a", "b"), F.array_except("a", "b"))
+
+
+@breadth
+def maps(rng):
+    amounts = F.create_map(F.lit("quantity"), "quantity", "city", "customer")
+    return selected(cached(sales(rng)), F.map_values(F.transform_values(amounts, lambda _, amount: amount + 1)))
+
+
+@breadth
+def urls(rng):
+    url = F.concat(F.lit("https://shop.example/find?q="), F.url_encode("product"))
+    return selected(cached(sales(rng)), F.parse_url(url, F.lit("QUERY"), F.lit("q")))
+
+
+@breadth
+def range_join(rng):
+    orders, bands = cached(sales(rng).select("price")), spark.range(0, 10_000, 500)
+    return lambda: digest(orders.join(bands, orders.price.between(bands.id, bands.id + 499)))
+
+
+@breadth
+def round_robin(rng):
+    orders = cached(sales(rng))
+    return lambda: digest(orders.repartition(8))
+
+
+@breadth
+def collect_lists(rng):
+    lists = F.sort_array(F.collect_list("quantity")).alias("a"), F.size(F.collect_set("city")).alias("b")
+    orders = cached(sales(rng))
+    return lambda: digest(orders.groupBy("customer").agg(*lists))
+
+
+@breadth
+def pivot(rng):
+    orders = cached(sales(rng))
+    return lambda: digest(orders.groupBy("customer").pivot("quantity").sum("price"))
 
 
 @workload("graph", target=3, warm_ups=3, rounds=5)
