@@ -159,10 +159,12 @@ pub fn parse(text: &str) -> Option<(i256, i32)> {
     if digits().next().is_none() || !digits().all(|digit| digit.is_ascii_digit()) {
         return None;
     }
-    let (mut value, mut scale) = (i256::ZERO, (fraction.len() as i32).checked_sub(exponent)?);
-    for (index, digit) in digits().skip_while(|digit| *digit == b'0').enumerate() {
+    let mut scale = (fraction.len() as i32).checked_sub(exponent)?;
+    let mut significant = digits().skip_while(|digit| *digit == b'0');
+    let mut value = i256::from(significant.by_ref().take(18).fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0')));
+    for (index, digit) in (18..).zip(significant) {
         if index < 70 {
-            value = multiply(value, i256::from_i128(10))? + i256::from_i128((digit - b'0').into());
+            value = value * i256::from_i128(10) + i256::from_i128((digit - b'0').into());
         } else {
             scale = scale.checked_sub(1)?;
         }
