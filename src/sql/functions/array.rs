@@ -72,8 +72,8 @@ pub const FUNCTIONS: &[Function] = &[
     .typed(|call| call.returns(DataType::array(call.type_of(0), call.args[0].nullable()))),
     scalar("array_compact", "array", |a| a.map1(|array: Cell| Listed(present(array))))
         .typed(|call| call.returns(DataType::array(call.type_of(0).element(), false))),
-    scalar("array_distinct", "array -> $0", |a| distinct(a, &|row, set| set.extend(a.cell(0, row).items()))),
-    set("array_union", |a| distinct(a, &|row, set| a.cells(0, row).for_each(|array| set.extend(array.items())))),
+    scalar("array_distinct", "array -> $0", union),
+    set("array_union", union),
     set("array_intersect", |a| sift(a, true)),
     set("array_except", |a| sift(a, false)),
     set("arrays_overlap", |a| a.map2(overlap))
@@ -183,16 +183,16 @@ fn present(array: Cell) -> impl Iterator<Item = Cell> {
 }
 
 fn find(array: Cell, value: Cell) -> Option<usize> {
-    array.items().position(|item| item.compare(value).is_eq())
+    array.items().position(|item| item == value)
 }
 
 type CellSet<'a> = IndexSet<Cell<'a>, DefaultHashBuilder>;
 
-/// Each row's array is what `fill` adds to an empty set.
-fn distinct<'a>(a: &'a Args, fill: &dyn Fn(usize, &mut CellSet<'a>)) -> Result<ArrayRef> {
+/// The distinct elements of all the arguments.
+fn union(a: &Args) -> Result<ArrayRef> {
     let mut set = CellSet::default();
     a.build(&mut |row, out| {
-        fill(row, &mut set);
+        a.cells(0, row).for_each(|array| set.extend(array.items()));
         Listed(set.drain(..)).push_to(out)
     })
 }

@@ -196,7 +196,7 @@ fn months_between(a: &Args) -> Result<ArrayRef> {
 
 fn shift(a: &Args, by: fn(&Zone, i64) -> i64) -> Result<ArrayRef> {
     let mut zone = Latest::NONE;
-    a.map2(|time, name| zone.of(name, Zone::named).as_ref().map(|zone| by(zone, time)).map_err(Clone::clone))
+    a.map2(|time, name| zone.try_of(name, Zone::named).map(|zone| by(zone, time)))
 }
 
 fn truncate_date(days: i64, unit: &str) -> Option<i64> {

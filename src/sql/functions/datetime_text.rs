@@ -5,7 +5,7 @@ use std::rc::Rc;
 use arrow_array::ArrayRef;
 
 use super::datetime::zone_for;
-use super::{Args, Errors, Function, scalar, shorthand};
+use super::{Args, Errors, Function, Latest, scalar, shorthand};
 use crate::error::Result;
 use crate::sql::expr::{Call, CastOrigin, Expr, errors};
 use crate::sql::types::DataType;
@@ -61,12 +61,9 @@ fn convert(call: &Call, to: DataType) -> Result<Expr> {
 }
 
 /// Compiles argument 1, again only when it changes.
-fn patterns<'a>(a: &'a Args, parsing: bool) -> impl FnMut(usize) -> Result<Rc<Pattern>> {
-    let mut last: Option<(&'a str, Rc<Pattern>)> = None;
-    move |row| match (a.get(1, row), &last) {
-        (text, Some((known, pattern))) if text == *known => Ok(pattern.clone()),
-        (text, _) => Ok(last.insert((text, a.call.settings.pattern(text, parsing)?.into())).1.clone()),
-    }
+fn patterns(a: &Args, parsing: bool) -> impl FnMut(usize) -> Result<Rc<Pattern>> {
+    let mut latest = Latest::NONE;
+    move |row| latest.try_of(a.get(1, row), |text| a.call.settings.pattern(text, parsing).map(Rc::new)).cloned()
 }
 
 fn format(a: &Args, unit: i64) -> Result<ArrayRef> {

@@ -147,9 +147,15 @@ pub struct Latest<'a, T>(Option<(&'a str, T)>);
 impl<'a, T> Latest<'a, T> {
     pub const NONE: Self = Self(None);
 
-    pub fn of(&mut self, text: &'a str, make: impl FnOnce(&str) -> T) -> &T {
+    pub fn of(&mut self, text: &'a str, make: impl FnOnce(&'a str) -> T) -> &T {
         self.0.take_if(|(known, _)| !same_bytes(known.as_bytes(), text.as_bytes()));
         &self.0.get_or_insert_with(|| (text, make(text))).1
+    }
+}
+
+impl<'a, T> Latest<'a, Result<T>> {
+    pub fn try_of(&mut self, text: &'a str, make: impl FnOnce(&'a str) -> Result<T>) -> Result<&T> {
+        self.of(text, make).as_ref().map_err(Clone::clone)
     }
 }
 

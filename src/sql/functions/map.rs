@@ -68,9 +68,8 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 const fn lookup(name: &'static str) -> Function {
-    let kernel: Kernel = |a| {
-        a.map2(|map: Cell, key| map.items().map(split).find(|entry| entry.0.compare(key).is_eq()).map(|entry| entry.1))
-    };
+    let kernel: Kernel =
+        |a| a.map2(|map: Cell, key| map.items().map(split).find(|entry| entry.0 == key).map(|entry| entry.1));
     scalar(name, "map, any -> _?", kernel).typed(|call| {
         let DataType::Map(key, value, nulls) = call.type_of(0) else { return Ok(()) };
         let key = match call.type_of(1) {

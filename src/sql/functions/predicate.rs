@@ -19,9 +19,7 @@ pub const FUNCTIONS: &[Function] = &[
     comparison("<=", |a| compare(a, Ordering::is_le)),
     comparison(">", |a| compare(a, Ordering::is_gt)),
     comparison(">=", |a| compare(a, Ordering::is_ge)),
-    comparison("<=>", |a| test_all(a, &|row| a.cell(0, row).compare(a.cell(1, row)).is_eq()))
-        .sees_nulls()
-        .nullable(|_| false),
+    comparison("<=>", |a| test_all(a, &|row| a.cell(0, row) == a.cell(1, row))).sees_nulls().nullable(|_| false),
     rewrite("==", "any, any", |call| Expr::call("=", call.args, &call.settings)),
     template("equal_null", "any, any", "$0 <=> $1"),
     template("between", "any, any, any", "$0 >= $1 AND $0 <= $2"),
@@ -151,7 +149,7 @@ fn search_list(call: &Call, input: &Input) -> Result<Vector> {
     for item in &call.args[1..] {
         if item.as_literal().is_none() && searched < values.len() {
             let known = Args::new(call, &values, input);
-            let lacks = |row| known.cells(searched, row).all(|item| item.compare(known.cell(0, row)).is_ne());
+            let lacks = |row| known.cells(searched, row).all(|item| item != known.cell(0, row));
             open = open.within(Some(&NullBuffer::new(BooleanBuffer::collect_bool(input.rows, lacks))));
             searched = values.len();
         }
@@ -173,7 +171,7 @@ fn is_in(a: &Args) -> Result<ArrayRef> {
         let (found, has_null) = if constant {
             (list.binary_search_by(|item| item.compare(value)).is_ok(), list[0].is_null())
         } else {
-            (a.cells(1, row).any(|item| item.compare(value).is_eq()), a.cells(1, row).any(|item| item.is_null()))
+            (a.cells(1, row).any(|item| item == value), a.cells(1, row).any(|item| item.is_null()))
         };
         (!value.is_null() && (found || !has_null)).then_some(found)
     })

@@ -7,7 +7,7 @@ use arrow_buffer::i256;
 
 use super::regex::compile;
 use super::string::offset;
-use super::{Args, Function, Output, scalar};
+use super::{Args, Function, Latest, Output, scalar};
 use crate::error::{Result, SparkError};
 use crate::sql::types::decimal::{self, Rounding};
 use crate::sql::types::{Cell, DataType, Style, Value, append, append_number};
@@ -36,14 +36,11 @@ fn size(digits: &str) -> Result<Option<usize>> {
 fn format_string(a: &Args) -> Result<ArrayRef> {
     let (style, mut text) = (Style::cast(a.zone()?, false), String::new());
     let types: Vec<DataType> = (0..a.count()).map(|index| a.type_of(index)).collect();
-    let mut latest = ("", parse_format("", a.count())?);
+    let mut latest = Latest::NONE;
     a.build(&mut |row, out| {
         let Some(format) = a.get::<Option<&str>>(0, row) else { return None::<&str>.push_to(out) };
-        if latest.0 != format {
-            latest = (format, parse_format(format, a.count())?);
-        }
+        let (specifiers, rest) = latest.try_of(format, |format| parse_format(format, a.count()))?;
         text.clear();
-        let (specifiers, rest) = &latest.1;
         for specifier in specifiers {
             append(&mut text, specifier.before);
             specifier.write(a.cell(specifier.argument, row), &types[specifier.argument], &style, &mut text)?;

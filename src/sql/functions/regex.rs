@@ -54,8 +54,8 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("str_to_map", "string, string=',', string=':' -> map<string,string>", |a| {
         let mut separator = Latest::NONE;
         matching(a, |pairs, text, row| {
-            let separator = separator.of(a.get(2, row), |pattern| compile_for(a, pattern)).clone()?;
-            let entry = |pair| split(&separator, pair, 2).map(|parts| (parts[0], parts.get(1).copied()));
+            let separator = separator.try_of(a.get(2, row), |pattern| compile_for(a, pattern))?;
+            let entry = |pair| split(separator, pair, 2).map(|parts| (parts[0], parts.get(1).copied()));
             build_map(a.call, &mut split(pairs, text, -1)?.into_iter().map(entry))
         })
     }),
@@ -274,7 +274,7 @@ fn split_column(a: &Args) -> Result<ArrayRef> {
                 starts.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect::<Vec<_>>().push_to(out)
             }
             [b'.' | b'$' | b'|' | b'(' | b')' | b'[' | b'{' | b'^' | b'?' | b'*' | b'+' | b'\\'] | [] | [_, _, ..] => {
-                split(&*regex.of(pattern, |pattern| compile_for(a, pattern)).clone()?, text, limit).push_to(out)
+                split(regex.try_of(pattern, |pattern| compile_for(a, pattern))?, text, limit).push_to(out)
             }
             [separator] => {
                 let (parts, mut start) = (out.child(0), 0);

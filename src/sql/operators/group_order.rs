@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::sql::expr::keys::sort_indices;
 use crate::sql::expr::{Expr, SortOrder};
 use crate::sql::physical::AggregateKind;
+use crate::sql::types::decimal::big_integer_bytes;
 use crate::sql::types::{Column, DataType, Value};
 
 const FAST_TABLE_ROWS: usize = 1 << 16;
@@ -76,7 +77,7 @@ fn hash_key(columns: &[(Column, DataType)], row: usize) -> Option<i64> {
             (Value::Double(value), DataType::Float) => ((value as f32).to_bits() as i32).into(),
             (Value::Double(value), _) => value.to_bits() as i64,
             (Value::Decimal(value), DataType::Decimal(..=18, _)) => value as i64,
-            (Value::Decimal(value), _) => hash_bytes(&crate::sql::types::decimal::big_integer_bytes(value)),
+            (Value::Decimal(value), _) => hash_bytes(&big_integer_bytes(value)),
             (Value::String(value), _) => hash_bytes(value.as_bytes()),
             _ => return None,
         };
