@@ -26,7 +26,11 @@ sc = spark.sparkContext
 
 def workload(group, target, warm_ups, rounds):
     """`target` is how many times faster than Spark it must be."""
-    return lambda prepare: WORKLOADS.setdefault(prepare.__name__, (prepare, group, target, warm_ups, rounds))
+
+    def register(prepare, name=None):
+        WORKLOADS[name or prepare.__name__] = (prepare, group, target, warm_ups, rounds)
+
+    return register
 
 
 small = workload("small", target=20, warm_ups=10, rounds=15)
@@ -70,7 +74,7 @@ def stateful_batch(rng):
 
 def at_both_sizes(prepare):
     workload("rdd", target=2, warm_ups=1, rounds=3)(prepare)
-    WORKLOADS[f"{prepare.__name__}_100k"] = (partial(prepare, size=100_000), "rdd", 2, 3, 5)
+    workload("rdd", target=2, warm_ups=3, rounds=5)(partial(prepare, size=100_000), f"{prepare.__name__}_100k")
 
 
 @at_both_sizes
@@ -118,6 +122,10 @@ def cached(frame):
 def digest(frame):
     """Needs every value of every row, so that neither optimizer can leave work out."""
     return frame.agg(F.count("*"), F.sum(F.hash(*frame.columns))).collect()
+
+
+def selected(frame, *columns):
+    return lambda: digest(frame.select(*columns).toDF(*"abcdef"[: len(columns)]))
 
 
 udfs = workload("udf", target=2, warm_ups=2, rounds=3)
@@ -205,14 +213,10 @@ def string_functions(rng):
         F.regexp_replace("product", "[0-9]+$", "N"),
         F.col("product").like("%A%size 1%"),
     ]
-    return lambda: digest(orders.select(*columns).toDF(*"abcdef"))
+    return selected(orders, *columns)
 
 
 breadth = workload("breadth", target=1, warm_ups=2, rounds=3)
-
-
-def selected(frame, *columns):
-    return lambda: digest(frame.select(*columns).toDF(*"abcdef"[: len(columns)]))
 
 
 @breadth
@@ -238,9 +242,9 @@ def read_back(rng, kind):
 
 
 for kind in "csv", "json", "parquet":
-    WORKLOADS[f"write_{kind}"] = (partial(written, kind=kind), "breadth", 1, 2, 3)
+    breadth(partial(written, kind=kind), f"write_{kind}")
 for kind in "json", "parquet":
-    WORKLOADS[f"read_{kind}"] = (partial(read_back, kind=kind), "breadth", 1, 2, 3)
+    breadth(partial(read_back, kind=kind), f"read_{kind}")
 
 
 @breadth
