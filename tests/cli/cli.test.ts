@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
@@ -90,6 +90,16 @@ test("the driver, its tasks and Spark all use the host's files", () => {
 sc.textFile(${JSON.stringify(`${folder}/in/words.txt`)}, 1).map(shout).saveAsTextFile("out")`;
   expect(submit(source)).toMatchObject({ status: 0, stderr: "" });
   expect(read("out/part-00000")).toBe("A Ba\nCa\n");
+});
+
+test("overwriting a folder removes the links in it, whether or not they lead anywhere", () => {
+  write("kept/a.txt", "kept");
+  write("out/a.txt", "old");
+  for (const [name, target] of Object.entries({ b: "a.txt", c: "absent", d: "../kept" }))
+    symlinkSync(target, path.join(folder, "out", name));
+  const source = 'import os\nspark.range(1).write.csv("out", mode="overwrite")\nprint({*"bcd"} & {*os.listdir("out")})';
+  expect(submit(source, ["--shell", "app.py"])).toMatchObject({ status: 0, stdout: "set()\n" });
+  expect(read("kept/a.txt")).toBe("kept");
 });
 
 test("tasks have a Python of their own", () => {

@@ -51,10 +51,10 @@ export class Files {
     this.#python.FS.mkdirTree(path);
   }
 
-  /** A link is removed, and not followed. */
+  /** A link is removed, and not followed: it may lead nowhere. */
   remove(path: string): void {
     const { FS } = this.#python;
-    if (!this.status(path)) return;
+    if (!FS.analyzePath(path, true).exists) return;
     const folder = FS.isDir(FS.lstat(path).mode);
     for (const name of folder ? this.list(path) : []) this.remove(`${path}/${name}`);
     if (folder) FS.rmdir(path);
