@@ -74,6 +74,13 @@ test("the panel tells a header from a row, a table from prose, and a part from i
   expect(long?.rows[1]).toEqual(["Paris", "René", "12.25"]);
 });
 
+test("the panel names columns as Spark does where the header repeats a name or lacks one", async () => {
+  const content = "price;Price;;price\n1,5;2,5;3,5;4,5\n";
+  const reading = await readingOf("a.csv", new Blob([content]));
+  const source = `${reading?.code.join("\n")}\nprint(*a_df.columns, sum(a_df.first()))`;
+  expect(printed(story(source, {}, { "a.csv": content }))).toBe(`${reading?.names.join(" ")} 12.0\n`);
+});
+
 /** Runs each read on a line of its own, and gives the advice on each. */
 function adviceOn(reads: string[], files: Record<string, string | Buffer>) {
   const entries = story(reads.map((read) => `spark.read.${read}.count()\n`).join(""), {}, files);

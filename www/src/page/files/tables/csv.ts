@@ -39,6 +39,13 @@ function hasDecimalCommas(cells: string[], separator: string): boolean {
   return cells.every((cell) => /^(-?\d[\d.]*(,\d+)?)?$/.test(cell)) && cells.some((cell) => telling.test(cell));
 }
 
+/** As Spark names them, since the offered code refers to them: see src/sql/files/infer.rs. */
+function columnNames(header: string[]): string[] {
+  const folded = header.map((name) => name.toLowerCase());
+  const repeats = (name: string) => folded.indexOf(name) !== folded.lastIndexOf(name);
+  return header.map((name, at) => (!name ? `_c${at}` : repeats(name.toLowerCase()) ? name + at : name));
+}
+
 /** `sure` is whether the name says that it is CSV. `header` overrules the guess. */
 export function readCsv(path: string, text: string, encoding: string, sure: boolean, header?: boolean) {
   const table = findTable(text);
@@ -49,7 +56,7 @@ export function readCsv(path: string, text: string, encoding: string, sure: bool
   const overFigures = (name: string, at: number) => name && !isFigure(name) && isFigure(rest[0]?.[at] ?? "");
   header ??= !first.some(isFigure) || first.some(overFigures);
   const body = header ? rest : rows;
-  const names = first.map((name, at) => (header && name) || `_c${at}`);
+  const names = columnNames(header ? first : first.map(() => ""));
   const commas = names.filter((_, at) =>
     hasDecimalCommas(
       body.map((row) => row[at] ?? ""),
