@@ -40,10 +40,10 @@ export function amountOf(cell: string | null | undefined, scale: Scale): number 
 /** As Spark sorts: nulls are the smallest, and NaN is the largest. */
 export function sorted(table: Table, column: number, descending: boolean): Row[] {
   const numeric = scaleOf(table, column) === "number";
-  const keyOf = (cell: string) => (!numeric ? cell : cell === "NaN" ? Number.POSITIVE_INFINITY : Number(cell));
   const compare = (a?: string | null, b?: string | null) => {
     if (typeof a !== "string" || typeof b !== "string") return Number(b === null) - Number(a === null);
-    return Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b));
+    if (!numeric) return Number(a > b) - Number(a < b);
+    return Number(a === "NaN") - Number(b === "NaN") || Number(a) - Number(b) || 0;
   };
   return table.rows.toSorted((a, b) => compare(a[column], b[column]) * (descending ? -1 : 1));
 }
