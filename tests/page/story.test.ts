@@ -27,11 +27,18 @@ test("a line with several calls is marked by the weightiest", () => {
   expect([...story.marks]).toEqual([[1, "wide"]]);
 });
 
+const call = (name: string, line: number) =>
+  ({ type: "action", name, node: 0, lines: { first: line, last: line } }) as const;
+
 test("a transformation that runs jobs is not marked as an action", () => {
-  const call = (name: string, line: number) =>
-    ({ type: "action", name, node: 0, lines: { first: line, last: line } }) as const;
-  const story = new Story([...define(0, [], { name: "sortBy", kind: "wide" }), call("sortBy", 1), call("count", 2)]);
+  const sortBy = define(0, [], { name: "sortBy", kind: "wide" });
+  const story = new Story([...sortBy, call("sortBy", 1), ...played(chennai()), call("count", 2)]);
   expect([...story.marks.values()]).toEqual(["wide", "action"]);
+});
+
+test("a fit is marked as an action only if it runs a job", () => {
+  const story = new Story([call("fit", 1), call("fit", 2), ...played(chennai())]);
+  expect([...story.marks]).toEqual([[2, "action"]]);
 });
 
 test("six keys have colours, and keep them from job to job", () => {

@@ -49,7 +49,7 @@ export class Story {
   readonly steps: Moment[] = [];
   readonly jobs: PlayedJob[] = [];
   readonly nodes = new Map<number, Node>();
-  /** The calls that ran jobs. One that `transforms`, such as sortBy, is still no action. */
+  /** The calls that may run jobs. One that `transforms`, such as sortBy, is still no action. */
   readonly actions: { action: Action; step: number; transforms: boolean }[] = [];
   readonly printed: Printed[] = [];
   readonly advice: (Advice & { after: number })[] = [];
@@ -170,6 +170,8 @@ export class Story {
         const palette = paletteFor(entry, this.jobs.at(-1)?.palette ?? new Map());
         this.jobs.push({ job: entry, palette, firstStep: after, steps: [] });
         for (const stage of entry.stages) if (stage.status !== "skipped") this.tasks += stage.lanes.length;
+        const call = this.actions.at(-1);
+        if (call && !call.transforms) this.mark(call.action.lines, "action");
         break;
       }
       case "step":
@@ -202,7 +204,8 @@ export class Story {
     const node = this.latest;
     const transforms = node?.name === action.name && node.lines?.first === action.lines?.first;
     this.actions.push({ action, step, transforms });
-    if (!transforms) this.mark(action.lines, "action");
+    // A fit may need only the schema, so its mark waits for a job. `count()` is an action even if it fails before one.
+    if (!transforms && action.name !== "fit") this.mark(action.lines, "action");
   }
 
   private mark(lines: Lines | null, kind: MarkKind): void {
