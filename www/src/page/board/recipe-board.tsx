@@ -6,8 +6,7 @@ import { useSize } from "../hooks";
 import type { Player } from "../state/player";
 import { centre, pathOf, type Size } from "./layout/geometry";
 import { layoutRecipe, type RecipeChain, type RecipeNode, recipeTarget } from "./layout/recipe";
-import { textWidth } from "./layout/text";
-import { Centred, ChipBody, Heading, Rect, ShuffleSign } from "./shapes";
+import { Centred, ChipBody, Heading, headingWidth, Rect, ShuffleSign } from "./shapes";
 import { Viewport } from "./viewport";
 
 export function RecipeBoard({ player }: { player: Player }) {
@@ -115,7 +114,7 @@ function Step({ shape, player, newest }: { shape: RecipeNode; player: Player; ne
       )}
       <g>
         <title>{[shape.node.name, shape.node.detail].filter(Boolean).join(": ")}</title>
-        <Heading x={x - textWidth(shape.label, 15) * 0.485} y={shape.y + 25} text={shape.label} now={now} />
+        <Heading x={x - headingWidth(shape.label) / 2} y={shape.y + 25} text={shape.label} now={now} />
         <text class="middle mono variable" x={x} y={shape.y + 49}>
           {shape.variable}
         </text>

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { ShuffleIcon } from "../icons";
-import type { Face } from "./layout/chip";
+import { CHIP, type Face } from "./layout/chip";
 import { type Box, centre } from "./layout/geometry";
 import { textWidth } from "./layout/text";
 
@@ -30,10 +30,10 @@ export function ChipBody({ box, face }: { box: Box; face: Face }) {
         </text>
       ) : face.slim ? (
         <>
-          <text class="chip-key" x={box.x + 7} y={y}>
+          <text class="chip-key" x={box.x + CHIP.padding} y={y}>
             {face.key}
           </text>
-          <text {...value} x={box.x + box.width - 7} y={y} text-anchor="end">
+          <text {...value} x={box.x + box.width - CHIP.padding} y={y} text-anchor="end">
             {face.value}
           </text>
         </>
@@ -68,9 +68,12 @@ export function Pressable(props: {
   );
 }
 
+/** Without the margin that `textWidth` errs by. */
+export const headingWidth = (text: string): number => textWidth(text, 15) * 0.97;
+
 /** A heading that turns yellow when it is now. `x` is where its text starts. */
 export function Heading({ x, y, text, now }: { x: number; y: number; text: string; now: boolean }) {
-  const width = textWidth(text, 15) * 0.97;
+  const width = headingWidth(text);
   return (
     <>
       {now && <Rect class="now-pill" box={{ x: x - 9, y: y - 13, width: width + 18, height: 26 }} radius={13} />}

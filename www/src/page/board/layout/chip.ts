@@ -4,9 +4,8 @@ import { clamp, greatest } from "../../arithmetic";
 import type { Size } from "./geometry";
 import { shorten, textWidth } from "./text";
 
-export const CHIP = { width: 96, height: 48, slim: 26 };
+export const CHIP = { width: 96, height: 48, slim: 26, padding: 7 };
 const WIDEST = { full: 150, slim: 190 };
-const PADDING = 7;
 
 interface Words {
   key: string | null;
@@ -21,7 +20,7 @@ export interface Face extends Words {
 
 function naturalWidth({ key, value }: Words, slim: boolean): number {
   const [upper, lower] = [textWidth(key ?? "", 13), textWidth(value, 13)];
-  return 2 * PADDING + (slim && key !== null ? upper + PADDING + lower : Math.max(upper, lower));
+  return 2 * CHIP.padding + (slim && key !== null ? upper + CHIP.padding + lower : Math.max(upper, lower));
 }
 
 export const chipWidth = (records: Words[], slim: boolean): number =>
@@ -32,10 +31,15 @@ export const chipWidth = (records: Words[], slim: boolean): number =>
 /** A value is set as large as it and its `peers` all allow, so that a column looks even. */
 export function faceOf({ key, value }: Words, { width, height }: Size, peers: Words[] = []): Face {
   const slim = height < CHIP.height;
-  const room = width - 2 * PADDING;
+  const room = width - 2 * CHIP.padding;
   if (slim && key !== null) {
-    const shortKey = shorten(key, Math.max(room * 0.55, room - PADDING - textWidth(value, 13)), 13);
-    return { key: shortKey, value: shorten(value, room - PADDING - textWidth(shortKey, 13), 13), valueSize: 13, slim };
+    const shortKey = shorten(key, Math.max(room * 0.55, room - CHIP.padding - textWidth(value, 13)), 13);
+    return {
+      key: shortKey,
+      value: shorten(value, room - CHIP.padding - textWidth(shortKey, 13), 13),
+      valueSize: 13,
+      slim,
+    };
   }
   const widest = greatest(
     peers.map((peer) => textWidth(peer.value, 1)),

@@ -35,8 +35,8 @@ export interface Spacing extends Density {
 }
 
 const PADDING = 18;
-const LANE_INSET = 7;
-const LANE_GAP = 6;
+export const LANE_INSET = 7;
+export const LANE_GAP = 6;
 const BAND_GAP = 6;
 const FOLDED_HEIGHT = 22;
 /** Room for the words that say why a lane has no records. */

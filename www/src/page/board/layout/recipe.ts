@@ -6,7 +6,8 @@ import type { Story } from "../../story/story";
 import type { Node } from "../../story/types";
 import { arrange } from "./arrange";
 import { CHIP, chipWidth, type Face, faceOf } from "./chip";
-import { type Box, type Curve, connect, right, type Size, scaleFor } from "./geometry";
+import { type Box, bottom, type Curve, connect, right, type Size, scaleFor } from "./geometry";
+import { LANE_GAP, LANE_INSET } from "./panel";
 import { shorten, textWidth } from "./text";
 
 export interface RecipeNode extends Box {
@@ -43,7 +44,6 @@ const MOST_NODES = 24;
 const MOST_LANES = 4;
 const HEAD = 84;
 const LABELS = 112;
-const LANE_GAP = 6;
 const DRIVER_WIDTH = 116;
 
 /** The node to lay out for a Define step: the last one that the next few lines build on this step's. */
@@ -182,9 +182,9 @@ export function layoutRecipe(all: ReadonlyMap<number, Node>, target: number, vie
     const pitch = (box.height - HEAD - 1) / titles.length;
     const lanes = titles.map((title, lane) => ({
       ...title,
-      x: box.x + 7,
+      x: box.x + LANE_INSET,
       y: box.y + HEAD + lane * pitch,
-      width: box.width - 14,
+      width: box.width - 2 * LANE_INSET,
       height: pitch - LANE_GAP,
     }));
     const cut = first.parents.length > 0 && parentsOf(first).length === 0;
@@ -237,6 +237,6 @@ function crossings(node: Node, parents: RecipeChain[], lanes: Box[]): Curve[] {
   if (!top || !last) return [];
   if (node.kind === "wide")
     return parents.flatMap((parent) => parent.lanes.flatMap((from) => lanes.map((to) => connect(from, to))));
-  const whole = { ...top, x: top.x - 7, height: last.y + last.height - top.y };
+  const whole = { ...top, x: top.x - LANE_INSET, height: bottom(last) - top.y };
   return parents.map((parent) => connect({ ...parent, y: parent.y + HEAD, height: parent.height - HEAD - 7 }, whole));
 }
