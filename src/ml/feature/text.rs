@@ -12,7 +12,8 @@ use crate::ml::{Dataset, Datum, Stage, col, double, sql};
 use crate::rdd::murmur3::hash_bytes;
 use crate::sql::expr::Expr;
 use crate::sql::expr::hash::{Algorithm, SEED};
-use crate::sql::functions::regex::{compile, find_all, split};
+use crate::sql::functions::regex::{find_all, split};
+use crate::sql::functions::regex_dialect::compile;
 use crate::sql::functions::{Arg, Args, Output, Udf};
 use crate::sql::types::{Builder, Cell, DataType, Values};
 

@@ -94,6 +94,8 @@ pub struct Input<'a> {
 #[derive(Clone, Copy)]
 enum Source<'a> {
     Batch(&'a RecordBatch),
+    /// Gives the column at a position, so that one which the expression does not read is never made.
+    Lazy(&'a dyn Fn(usize) -> Result<Vector>),
     /// A lambda's body has a row for each element, and `parents` gives the row of `outer` that it belongs to.
     Lambda {
         outer: &'a Input<'a>,
@@ -105,6 +107,10 @@ enum Source<'a> {
 impl<'a> Input<'a> {
     pub fn new(batch: &'a RecordBatch, context: &'a Context) -> Self {
         Self { rows: batch.num_rows(), active: None, context, source: Source::Batch(batch) }
+    }
+
+    pub fn lazy(rows: usize, column: &'a dyn Fn(usize) -> Result<Vector>, context: &'a Context) -> Self {
+        Self { rows, active: None, context, source: Source::Lazy(column) }
     }
 
     /// Only those of the active rows that are also in `rows`.
@@ -120,7 +126,7 @@ impl<'a> Input<'a> {
         match expr {
             Expr::Literal(value, data_type) => Ok(Vector { array: value.to_array(data_type, 1), constant: true }),
             _ if self.is_idle() => Ok(Vector { array: expr.data_type().null_array(1), constant: true }),
-            Expr::Bound(..) | Expr::LambdaVariable(_) => self.column(expr).map(Vector::from),
+            Expr::Bound(..) | Expr::LambdaVariable(_) => self.column(expr),
             Expr::Alias(alias) => self.evaluate(&alias.child),
             Expr::Shorthand(shorthand) => self.evaluate(&shorthand.replacement),
             Expr::SortOrder(order) => self.evaluate(&order.child),
@@ -137,6 +143,11 @@ impl<'a> Input<'a> {
         self.evaluate(expr)?.into_array(self.rows)
     }
 
+    /// The rows for which a condition is true.
+    pub fn select(&self, condition: &Expr) -> Result<BooleanBuffer> {
+        Ok(self.evaluate(condition)?.rows_where(true, self.rows))
+    }
+
     /// Calls a lambda once for each of `parents`, on the arguments at that position.
     pub fn apply(&self, lambda: &Expr, parents: &UInt32Array, arguments: &[ArrayRef]) -> Result<ArrayRef> {
         let Expr::Lambda(variables, body) = lambda else { return Err(SparkError::internal("expected a lambda")) };
@@ -145,17 +156,23 @@ impl<'a> Input<'a> {
         Input { rows: parents.len(), active: None, context: self.context, source }.array(body)
     }
 
-    fn column(&self, expr: &Expr) -> Result<ArrayRef> {
+    fn column(&self, expr: &Expr) -> Result<Vector> {
         match (self.source, expr) {
-            (Source::Batch(batch), Expr::Bound(position, _)) => Ok(batch.column(*position).clone()),
-            (Source::Batch(_), _) => Err(SparkError::internal(format!("{expr} is outside its lambda"))),
+            (Source::Batch(batch), Expr::Bound(position, _)) => Ok(batch.column(*position).clone().into()),
+            (Source::Lazy(column), Expr::Bound(position, _)) => column(*position),
+            (Source::Batch(_) | Source::Lazy(_), _) => {
+                Err(SparkError::internal(format!("{expr} is outside its lambda")))
+            }
             (Source::Lambda { outer, parents, variables }, _) => {
                 match variables
                     .iter()
                     .find(|(id, _)| matches!(expr, Expr::LambdaVariable(variable) if variable.id == *id))
                 {
-                    Some((_, array)) => Ok(array.clone()),
-                    None => Ok(take(&outer.column(expr)?, parents, None)?),
+                    Some((_, array)) => Ok(array.clone().into()),
+                    None => match outer.column(expr)? {
+                        Vector { array, constant: false } => Ok(take(&array, parents, None)?.into()),
+                        constant => Ok(constant),
+                    },
                 }
             }
         }
@@ -173,9 +190,8 @@ impl Expr {
         Input::new(batch, context).array(self)
     }
 
-    /// The rows for which a condition is true.
     pub fn select(&self, batch: &RecordBatch, context: &Context) -> Result<BooleanArray> {
-        Ok(Input::new(batch, context).evaluate(self)?.rows_where(true, batch.num_rows()).into())
+        Ok(Input::new(batch, context).select(self)?.into())
     }
 
     /// Runs a generator. With `outer`, an input row that yields nothing yields a row of nulls.

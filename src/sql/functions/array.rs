@@ -1,13 +1,12 @@
 //! Functions of arrays.
 
 use arrow_array::ArrayRef;
-use hashbrown::DefaultHashBuilder;
-use indexmap::IndexSet;
 
+use super::array_sets::{sift, union};
 use super::generator::push_rows;
 use super::interval::{add_interval, as_calendar};
 use super::string::check_length;
-use super::{Arg, Args, Errors, Function, Kernel, Listed, Output, scalar, template};
+use super::{Arg, Args, Errors, Function, Kernel, Listed, scalar, template};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::coercion::wider_type_without_strings;
 use crate::sql::expr::errors::{self, quoted};
@@ -184,28 +183,6 @@ fn present(array: Cell) -> impl Iterator<Item = Cell> {
 
 fn find(array: Cell, value: Cell) -> Option<usize> {
     array.items().position(|item| item == value)
-}
-
-type CellSet<'a> = IndexSet<Cell<'a>, DefaultHashBuilder>;
-
-/// The distinct elements of all the arguments.
-fn union(a: &Args) -> Result<ArrayRef> {
-    let mut set = CellSet::default();
-    a.build(&mut |row, out| {
-        a.cells(0, row).for_each(|array| set.extend(array.items()));
-        Listed(set.drain(..)).push_to(out)
-    })
-}
-
-/// The first array's distinct elements that the second has, or those that it lacks.
-fn sift(a: &Args, shared: bool) -> Result<ArrayRef> {
-    let (mut left, mut right) = (CellSet::default(), CellSet::default());
-    a.build(&mut |row, out| {
-        right.clear();
-        right.extend(a.cell(1, row).items());
-        left.extend(a.cell(0, row).items().filter(|item| right.contains(item) == shared));
-        Listed(left.drain(..)).push_to(out)
-    })
 }
 
 fn overlap(left: Cell, right: Cell) -> Option<bool> {

@@ -80,7 +80,10 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("from_utc_timestamp", SHIFT, |a| shift(a, Zone::to_local)),
     scalar("to_utc_timestamp", SHIFT, |a| shift(a, Zone::to_instant)),
     scalar("convert_timezone", "string, string, timestamp_ntz -> timestamp_ntz | string, timestamp_ntz -> _", |a| {
-        a.map3(|from, to, local| Ok(Zone::named(to)?.to_local(Zone::named(from)?.to_instant(local))))
+        let (mut source, mut target) = (Latest::NONE, Latest::NONE);
+        a.map3(|from, to, local| {
+            Ok(target.try_of(to, Zone::named)?.to_local(source.try_of(from, Zone::named)?.to_instant(local)))
+        })
     })
     .typed(|call| {
         if call.args.len() == 2 {

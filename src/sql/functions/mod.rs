@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod array;
+mod array_sets;
 mod conditional;
 mod datetime;
 mod datetime_text;
@@ -26,7 +27,7 @@ mod predicate;
 mod printf;
 mod random;
 pub mod regex;
-mod regex_dialect;
+pub mod regex_dialect;
 mod signature;
 mod similarity;
 mod stored;

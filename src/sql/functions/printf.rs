@@ -5,7 +5,7 @@ use std::fmt::Write;
 use arrow_array::ArrayRef;
 use arrow_buffer::i256;
 
-use super::regex::compile;
+use super::regex_dialect::compile;
 use super::string::offset;
 use super::{Args, Function, Latest, Output, scalar};
 use crate::error::{Result, SparkError};

@@ -1,15 +1,13 @@
 //! Regular expressions, in Java's dialect.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use arrow_array::ArrayRef;
-use fancy_regex::{Captures, Regex};
+use fancy_regex::Captures;
 
 use super::map::build_map;
-use super::regex_dialect::{FINAL_BREAK, from_java, has_flag};
+use super::regex_dialect::{FINAL_BREAK, Regex, compile};
 use super::string::offset;
 use super::{Args, Function, Latest, Output, scalar, template};
 use crate::error::{Result, SparkError};
@@ -23,13 +21,14 @@ pub const FUNCTIONS: &[Function] = &[
     .capitalized()
     .in_plans("RLIKE({*})"),
     scalar("regexp_extract", "string, string, int=1 -> string", |a| {
-        matching(a, |regex, text, row| {
-            regex.captures(text).map_err(gave_up)?.map_or(Ok(""), |found| group(&found, text, a.get(2, row)))
+        matching(a, |regex, text, row| match a.get(2, row) {
+            index if regex.is_whole(index) => Ok(regex.find(text).map_err(gave_up)?.map_or("", |found| found.as_str())),
+            index => regex.captures(text).map_err(gave_up)?.map_or(Ok(""), |found| group(&found, text, index)),
         })
     }),
     scalar("regexp_extract_all", "string, string, int=1 -> array<string>", |a| {
         matching(a, |regex, text, row| match a.get(2, row) {
-            0 => find_all(regex, text),
+            index if regex.is_whole(index) => find_all(regex, text),
             index => all_matches(regex, text)?.iter().map(|found| group(found, text, index)).collect(),
         })
     }),
@@ -61,12 +60,6 @@ pub const FUNCTIONS: &[Function] = &[
     }),
 ];
 
-const CACHE_LIMIT: usize = 64;
-
-thread_local! {
-    static COMPILED: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default();
-}
-
 /// Only the `regexp_` functions that extract or replace give a bad pattern a condition; the others let Java's error out.
 fn compile_for(a: &Args, pattern: &str) -> Result<Rc<Regex>> {
     compile(pattern).map_err(|error| match a.call.name.as_str() {
@@ -75,29 +68,6 @@ fn compile_for(a: &Args, pattern: &str) -> Result<Rc<Regex>> {
             SparkError::new("IllegalArgumentException", text.map_or(pattern, |(text, _)| text))
         }
         _ => error,
-    })
-}
-
-pub fn compile(pattern: &str) -> Result<Rc<Regex>> {
-    COMPILED.with_borrow_mut(|compiled| {
-        if let Some(regex) = compiled.get(pattern) {
-            return Ok(regex.clone());
-        }
-        if has_flag(pattern, 'U') {
-            return Err(SparkError::unsupported("the flag (?U) in a regular expression"));
-        }
-        let regex = Rc::new(Regex::new(&from_java(pattern)).map_err(|error| {
-            errors::runtime(
-                "INVALID_PARAMETER_VALUE.PATTERN",
-                "22023",
-                format!("The regular expression '{pattern}' is invalid: {error}."),
-            )
-        })?);
-        if compiled.len() >= CACHE_LIMIT {
-            compiled.clear();
-        }
-        compiled.insert(pattern.into(), regex.clone());
-        Ok(regex)
     })
 }
 

@@ -1,11 +1,76 @@
-//! From Java's regular expressions to those of `fancy_regex`.
+//! Compiles Java's regular expressions, by way of those of `fancy_regex`.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use fancy_regex::Expr;
+
+use crate::error::{Result, SparkError};
+use crate::sql::expr::errors;
 
 /// Java's `$` also matches before a final line break. That takes the slower engine, so a pattern asks for it with this
 /// comment, for the texts that end in one.
 pub const FINAL_BREAK: &str = "(?#final break)";
 
+const CACHE_LIMIT: usize = 64;
+
+thread_local! {
+    static COMPILED: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default();
+}
+
+pub struct Regex {
+    compiled: fancy_regex::Regex,
+    /// Whether its first group is all of it, as in `(\d+)`.
+    enclosed: bool,
+}
+
+impl Regex {
+    fn new(pattern: &str) -> fancy_regex::Result<Self> {
+        let enclosed = matches!(Expr::parse_tree(pattern)?.expr, Expr::Group(_));
+        Ok(Self { compiled: fancy_regex::Regex::new(pattern)?, enclosed })
+    }
+
+    /// Whether this group is the whole match, which is far quicker to find than groups are.
+    pub fn is_whole(&self, group: i64) -> bool {
+        group == 0 || group == 1 && self.enclosed
+    }
+}
+
+impl Deref for Regex {
+    type Target = fancy_regex::Regex;
+
+    fn deref(&self) -> &Self::Target {
+        &self.compiled
+    }
+}
+
+pub fn compile(pattern: &str) -> Result<Rc<Regex>> {
+    COMPILED.with_borrow_mut(|compiled| {
+        if let Some(regex) = compiled.get(pattern) {
+            return Ok(regex.clone());
+        }
+        if has_flag(pattern, 'U') {
+            return Err(SparkError::unsupported("the flag (?U) in a regular expression"));
+        }
+        let regex = Rc::new(Regex::new(&from_java(pattern)).map_err(|error| {
+            errors::runtime(
+                "INVALID_PARAMETER_VALUE.PATTERN",
+                "22023",
+                format!("The regular expression '{pattern}' is invalid: {error}."),
+            )
+        })?);
+        if compiled.len() >= CACHE_LIMIT {
+            compiled.clear();
+        }
+        compiled.insert(pattern.into(), regex.clone());
+        Ok(regex)
+    })
+}
+
 /// Rewrites what the two dialects read differently. Above all, Java's classes are ASCII and Rust's are Unicode.
-pub fn from_java(pattern: &str) -> String {
+fn from_java(pattern: &str) -> String {
     let (mut out, mut depth, mut rest) = (String::new(), 0, pattern);
 
     while let Some(c) = rest.chars().next() {
@@ -34,7 +99,7 @@ pub fn from_java(pattern: &str) -> String {
     out
 }
 
-pub fn has_flag(pattern: &str, flag: char) -> bool {
+fn has_flag(pattern: &str, flag: char) -> bool {
     pattern.split("(?").skip(1).any(|group| group.chars().take_while(char::is_ascii_alphabetic).any(|c| c == flag))
 }
 

@@ -11,6 +11,7 @@ mod marshal;
 pub mod poisson;
 mod project;
 mod python;
+mod sample_keys;
 mod scan;
 mod sessions;
 mod sort;
@@ -32,12 +33,13 @@ use serde::{Deserialize, Serialize};
 pub use aggregate::{Aggregate, AggregateInput};
 pub use board::Chips;
 pub use broadcast::BroadcastCopy;
-pub use exchange::{Exchange, Partitioner, SampleKeys};
+pub use exchange::{Exchange, Partitioner};
 pub use join::{Algorithm, Join, Report};
 pub use limit::{Drain, Limit};
 pub use marshal::ToMarshal;
 pub use project::{Expand, Filter, Generate, Project, Sample};
 pub use python::EvalPython;
+pub use sample_keys::SampleKeys;
 pub use scan::{FileScan, RangeScan, Scan};
 pub use sessions::UpdateSessions;
 pub use sort::Sort;
@@ -150,10 +152,11 @@ pub fn no_rows(types: &[DataType]) -> Result<RecordBatch> {
 
 /// The rows at these positions; a null position gives a row of nulls.
 pub fn take_rows(batch: &RecordBatch, rows: &UInt32Array) -> Result<RecordBatch> {
-    let taken = |column: &ArrayRef| {
-        column.as_string_opt().and_then(|text| take_strings(text, rows)).map_or_else(|| take(column, rows, None), Ok)
-    };
-    record_batch(batch.columns().iter().map(taken).collect::<Result<_, _>>()?, rows.len())
+    record_batch(batch.columns().iter().map(|column| take_column(column, rows)).collect::<Result<_>>()?, rows.len())
+}
+
+fn take_column(column: &ArrayRef, rows: &UInt32Array) -> Result<ArrayRef> {
+    Ok(column.as_string_opt().and_then(|text| take_strings(text, rows)).map_or_else(|| take(column, rows, None), Ok)?)
 }
 
 /// Positions for [`take_rows`], with a null for each that is [`ABSENT`].

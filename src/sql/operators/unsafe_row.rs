@@ -43,7 +43,8 @@ fn encode<'a>(
     out
 }
 
-fn is_inline(data_type: &DataType) -> bool {
+/// Whether its values fit a slot.
+pub fn is_inline(data_type: &DataType) -> bool {
     matches!(data_type, DataType::Decimal(..=18, _))
         || matches!(data_type.physical(), Physical::Boolean | Physical::Long | Physical::Double)
 }

@@ -267,8 +267,14 @@ impl<'a> Cell<'a> {
 }
 
 impl PartialEq for Cell<'_> {
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.compare(*other).is_eq()
+        match (self.column, other.column) {
+            (Column { values: Values::Long(a), nulls: None }, Column { values: Values::Long(b), nulls: None }) => {
+                a[self.row] == b[other.row]
+            }
+            _ => self.compare(*other).is_eq(),
+        }
     }
 }
 

@@ -1,13 +1,14 @@
 //! Joins. One side is held in memory and the other streams past it; the algorithms differ only in how they find each
 //! streamed row's candidates, which is in [`matcher`].
 
+mod condition;
 mod matcher;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, BooleanArray, RecordBatch, UInt32Array};
+use arrow_array::{Array, BooleanArray, RecordBatch};
 use serde::{Deserialize, Serialize};
 
 use self::matcher::Matcher;
@@ -25,6 +26,8 @@ use crate::sql::types::DataType;
 use crate::trace::Parent;
 
 const MOST_PAIRS: u64 = 1_000_000_000;
+/// A nested loop evaluates its condition once for each row of one side, which pays only if the other has many.
+const LOOP_PAIRS: usize = 64 * BATCH_ROWS;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Join {
@@ -121,6 +124,8 @@ impl SqlOperator for Join {
         let bucket = (running.join.report == Report::Matched).then_some(0);
         let (mut current, mut finished) = (None, false);
         let (mut pairs_due, mut pairs_done) = (0, 0);
+        let loops = running.join.algorithm == Algorithm::NestedLoop && running.join.condition.is_some();
+        let pairs_at_once = if loops { LOOP_PAIRS } else { BATCH_ROWS };
         let joined = stream(move || {
             if current.is_none()
                 && let Some(batch) = streamed.next().transpose()?
@@ -143,9 +148,8 @@ impl SqlOperator for Join {
                     running.finish(keeps_held).map(Some)
                 };
             };
-            // Takes as many streamed rows as give about one batch of pairs.
             let (mut fit, mut pairs) = (0, 0);
-            while pairs < BATCH_ROWS
+            while pairs < pairs_at_once
                 && let Some(rows) = candidates.get(*done + fit)
             {
                 (fit, pairs) = (fit + 1, pairs + rows.len());
@@ -167,8 +171,9 @@ impl SqlOperator for Join {
 
 impl Running {
     fn probe(&mut self, batch: &RecordBatch, candidates: &[std::ops::Range<u32>]) -> Result<RecordBatch> {
-        let passed = self.test_condition(batch, candidates)?;
-        let (join, mut pairs, mut tested) = (self.join.clone(), Pairs::default(), 0);
+        let passed = self.join.condition.as_ref().map(|condition| self.passing(condition, batch, candidates));
+        let passed = passed.transpose().inspect_err(|_| self.task.board.blame())?;
+        let (join, mut pairs, mut next) = (self.join.clone(), Pairs::default(), 0);
         let interleaves = join.algorithm == Algorithm::SortMerge && join.join_type == JoinType::FullOuter;
         let (every_match, first_match) = (join.join_type.keeps_right(), join.join_type != JoinType::LeftAnti);
         let [keeps_held, keeps_streamed] = [join.build, 1 - join.build].map(|side| join.join_type.preserves(side));
@@ -177,18 +182,21 @@ impl Running {
             if interleaves {
                 self.flush_unmatched(range.start, &mut pairs);
             }
-            let mut matches = 0;
-            for at in range.clone() {
-                let held = self.matcher.row(at);
-                tested += 1;
-                if passed.as_ref().is_some_and(|passed| !passed.values().value(tested - 1)) {
-                    continue;
+            let mut found = range.clone();
+            if let Some(passed) = &passed {
+                found.start = next;
+                while passed.get(next as usize).is_some_and(|pair| pair.0 == row) {
+                    next += 1;
                 }
-                matches += 1;
+                found.end = next;
+            }
+            let (first, matches) = (found.start, found.len());
+            for at in found {
+                let held = if let Some(passed) = &passed { passed[at as usize].1 } else { self.matcher.row(at) };
                 if keeps_held {
                     self.matched[held as usize] = true;
                 }
-                if every_match || matches == 1 && first_match {
+                if every_match || at == first && first_match {
                     pairs.push(row, held);
                 }
             }
@@ -208,24 +216,6 @@ impl Running {
         let output = self.emit(batch, pairs);
         self.seen += batch.num_rows() as u64;
         output
-    }
-
-    /// The condition's verdict on each candidate pair, in order.
-    fn test_condition(&self, batch: &RecordBatch, candidates: &[std::ops::Range<u32>]) -> Result<Option<BooleanArray>> {
-        let Some(condition) = &self.join.condition else { return Ok(None) };
-        let (mut streamed, mut held) = (Vec::new(), Vec::new());
-        for (row, range) in (0..).zip(candidates) {
-            streamed.resize(streamed.len() + range.len(), row);
-            held.extend(range.clone().map(|at| self.matcher.row(at)));
-        }
-        let pairs = self.combine(batch, &streamed.into(), &held.into())?;
-        condition.select(&pairs, &self.task.context).inspect_err(|_| self.task.board.blame()).map(Some)
-    }
-
-    fn combine(&self, batch: &RecordBatch, streamed: &UInt32Array, held: &UInt32Array) -> Result<RecordBatch> {
-        let mut sides = [take_rows(batch, streamed)?, take_rows(&self.held, held)?];
-        sides.swap(1, self.join.build);
-        side_by_side(sides[0].columns(), sides[1].columns(), streamed.len())
     }
 
     fn flush_unmatched(&mut self, before: u32, pairs: &mut Pairs) {
@@ -255,7 +245,11 @@ impl Running {
                 let exists = arrow_arith::boolean::is_not_null(&held)?;
                 side_by_side(take_rows(batch, &streamed)?.columns(), &[Arc::new(exists)], held.len())?
             }
-            _ => self.combine(batch, &streamed, &held)?,
+            _ => {
+                let mut sides = [take_rows(batch, &streamed)?, take_rows(&self.held, &held)?];
+                sides.swap(1, self.join.build);
+                side_by_side(sides[0].columns(), sides[1].columns(), streamed.len())?
+            }
         };
         let input = self.join.held_input() as u32;
         self.task.board.record_with(&output, |row, sample| {
