@@ -66,6 +66,20 @@ const HINTS: &[(&str, &str)] = &[
         "Rows are filtered before windows are computed. Put the window's value in a column first, and filter on that.",
     ),
     ("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "Say which rows it looks at: .over(Window.partitionBy(...).orderBy(...))."),
+    (
+        "AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION",
+        "Give the value a column of its own with withColumn first, and then aggregate that column.",
+    ),
+    (
+        "INVALID_NON_DETERMINISTIC_EXPRESSIONS",
+        "Give the value, such as a salt, a column of its own with withColumn first, and then join on that column.",
+    ),
+    ("_LEGACY_ERROR_TEMP_1031", "Put the window's value in a column first, and then aggregate that column."),
+    (
+        "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN",
+        "Windows and aggregates are computed before the list gives its names. Repeat the expression, or name it in an \
+         earlier step.",
+    ),
     ("NESTED_AGGREGATE_FUNCTION", "Aggregate in two steps: first the inner one, with an alias, and then that column."),
     ("UNSUPPORTED_GENERATOR", "explode makes rows, so it must stand alone. Put it in a column, and use that next."),
     (

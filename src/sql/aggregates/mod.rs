@@ -190,9 +190,17 @@ impl Aggregate {
     }
 
     pub fn check(&self) -> Result<()> {
-        if let Some(filter) = self.filter.as_ref().filter(|filter| filter.data_type() != DataType::Boolean) {
-            let text = format!("The FILTER \"{}\" is not a condition.", filter.sql());
-            return Err(errors::analysis("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "42903", text));
+        if let Some(filter) = &self.filter {
+            let faults = [
+                (!filter.deterministic(), "NON_DETERMINISTIC", "is not deterministic"),
+                (filter.data_type() != DataType::Boolean, "NOT_BOOLEAN", "is not a condition"),
+                (filter.contains_aggregate(), "CONTAINS_AGGREGATE", "has an aggregate"),
+                (filter.exists(&|part| matches!(part, Expr::Window(_))), "CONTAINS_WINDOW_FUNCTION", "has a window"),
+            ];
+            if let Some((_, kind, fault)) = faults.iter().find(|fault| fault.0) {
+                let text = format!("The FILTER \"{}\" {fault}.", filter.sql());
+                return Err(errors::analysis(&format!("INVALID_AGGREGATE_FILTER.{kind}"), "42903", text));
+            }
         }
         self.accumulator().map(|_| ())
     }

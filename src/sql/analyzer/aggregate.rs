@@ -3,18 +3,19 @@
 use super::Analyzer;
 use super::missing::{at_ordinal, expose, without_aliases};
 use super::names::Scope;
-use super::subquery::has_subquery;
-use super::window::contains_window;
+use super::placement::{check_no_window, check_plain};
+use super::subquery::{has_correlated_scalar, has_subquery};
+use super::window::{contains_window, operands, without_over};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::Expr;
-use crate::sql::expr::errors::{analysis, quoted};
+use crate::sql::expr::errors::{analysis, legacy, nested_generator, quoted};
 use crate::sql::logical::{Op, Plan, Unresolved};
 use crate::sql::tree::{reference, replace};
 
 impl Analyzer<'_> {
     pub(super) fn grouped(&mut self, parsed: &Plan, having: Option<&Expr>) -> Result<Plan> {
         let input = self.analyze(parsed.child())?;
-        having.map_or(Ok(()), |condition| super::check_no_window("HAVING", condition))?;
+        having.map_or(Ok(()), |condition| check_no_window("HAVING", condition))?;
         match &parsed.op {
             Op::Aggregate { keys, results } => {
                 let results = self.grouped_list(&input, keys, results)?;
@@ -71,29 +72,41 @@ impl Analyzer<'_> {
         // What a function aggregates is computed for each row, before the rows are grouped.
         let input = &mut self.time_windows(input.clone(), &mut [&mut keys, &mut results])?;
         for result in results.iter_mut().filter(|result| result.exists(&is_layered)) {
-            *result = std::mem::take(result).transform_down(&mut |mut part| {
-                if let Expr::Aggregate(aggregate) = &mut part {
-                    *input = self.join_subqueries(input.clone(), &mut aggregate.call.args)?;
-                    if part.exists(&is_layered) {
-                        let text = format!("\"{}\" has a generator or a subquery where none can be.", part.sql());
-                        return Err(analysis("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "42K0E", text));
-                    }
-                }
-                Ok(part)
-            })?;
+            self.join_aggregated_subqueries(input, result)?;
+            if has_correlated_scalar(result) {
+                let text = format!("The correlated subquery in \"{}\" is neither a key nor aggregated.", result.sql());
+                return Err(analysis("SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", "0A000", text));
+            }
         }
         if results.iter().any(|result| result.exists(&is_layered)) {
-            let (below, above) = split_results(&keys, results);
-            let aggregate = self.aggregate(input, keys, below, having)?;
-            return self.project(&aggregate, above);
+            // `HAVING` may use a subquery's result, but it must come before windows and generators.
+            let must_precede = |part: &Expr| matches!(part, Expr::Window(_) | Expr::Generator(_));
+            let early = results.iter().any(|result| result.exists(&must_precede));
+            let mut below = Vec::new();
+            results.iter_mut().for_each(|result| move_below(result, &keys, &mut below));
+            let aggregate = self.aggregate(input, keys, below, having.filter(|_| early))?;
+            let plan = self.project(&aggregate, results)?;
+            return having.filter(|_| !early).map_or(Ok(plan.clone()), |condition| self.filter(&plan, condition));
         }
         if results.iter().any(contains_window) {
             return self.with_windows(results, |this, results| this.aggregate(input, keys, results, having));
         }
         keys.iter().try_for_each(check_key)?;
         results.iter().try_for_each(|result| check_result(result, &keys))?;
+        check_plain("Aggregate", &keys)?;
         let plan = input.then(Op::Aggregate { keys, results }, self.node);
         having.map_or(Ok(plan.clone()), |condition| self.filter(&plan, condition))
+    }
+
+    /// Joins to `input` the subqueries that are in an aggregate's arguments or filter.
+    fn join_aggregated_subqueries(&mut self, input: &mut Plan, expr: &mut Expr) -> Result<()> {
+        if !matches!(expr, Expr::Aggregate(_)) {
+            return operands(expr).into_iter().try_for_each(|part| self.join_aggregated_subqueries(input, part));
+        }
+        for argument in expr.children_mut() {
+            *input = self.join_subqueries(input.clone(), std::slice::from_mut(argument))?;
+        }
+        if expr.exists(&is_layered) { Err(nested_generator(&expr.sql())) } else { Ok(()) }
     }
 }
 
@@ -102,21 +115,17 @@ fn is_layered(expr: &Expr) -> bool {
     matches!(expr, Expr::Generator(_) | Expr::Subquery(_))
 }
 
-/// Splits results into keys and aggregates, and what is computed from those.
-fn split_results(keys: &[Expr], results: Vec<Expr>) -> (Vec<Expr>, Vec<Expr>) {
-    let mut below = Vec::new();
-    let mut pull = |part: &Expr| {
-        let whole =
-            matches!(part, Expr::Aggregate(_) | Expr::Attribute(_)) || keys.iter().any(|key| key.semantic_eq(part));
-        let plain = matches!(part, Expr::Alias(_))
-            && !part.exists(&|inner| is_layered(inner) || matches!(inner, Expr::Window(_)));
-        (whole || plain).then(|| {
-            below.push(part.clone().named());
-            reference(&below[below.len() - 1])
-        })
-    };
-    let above = results.iter().map(|result| replace(result, &mut pull)).collect();
-    (below, above)
+/// Moves to `below` the keys, aggregates and windows from which the rest of a result is computed.
+fn move_below(expr: &mut Expr, keys: &[Expr], below: &mut Vec<Expr>) {
+    let whole = matches!(expr, Expr::Aggregate(_) | Expr::Attribute(_) | Expr::Alias(_) | Expr::Window(_))
+        || keys.iter().any(|key| key.semantic_eq(expr));
+    if whole && !expr.exists(&is_layered) {
+        let named = std::mem::take(expr).named();
+        *expr = reference(&named);
+        below.push(named);
+    } else {
+        operands(expr).into_iter().for_each(|part| move_below(part, keys, below));
+    }
 }
 
 fn check_key(key: &Expr) -> Result<()> {
@@ -127,17 +136,33 @@ fn check_key(key: &Expr) -> Result<()> {
     if key.data_type().contains_map() {
         return Err(SparkError::unsupported(format!("grouping by a value of type {}", quoted(&key.data_type()))));
     }
-    super::check_plain("Aggregate", [key])
+    Ok(())
 }
 
-fn check_result(expr: &Expr, keys: &[Expr]) -> Result<()> {
+pub(super) fn check_result(expr: &Expr, keys: &[Expr]) -> Result<()> {
     match expr {
+        Expr::Aggregate(_) if let Some(inner) = expr.children().into_iter().find(|it| contains_window(it)) => {
+            if !inner.exists(&|part| matches!(part, Expr::Window(_))) {
+                return Err(without_over(inner));
+            }
+            let text = "It is not allowed to use a window function inside an aggregate function. Please use the inner \
+                        window function in a sub-query.";
+            Err(legacy("AnalysisException", "1031", text))
+        }
         Expr::Aggregate(_) if expr.children().into_iter().any(Expr::contains_aggregate) => {
             let text = "It is not allowed to use an aggregate function in the argument of another aggregate function. \
                         Please use the inner aggregate function in a sub-query.";
             Err(analysis("NESTED_AGGREGATE_FUNCTION", "42607", text))
         }
-        Expr::Aggregate(_) => Ok(()),
+        Expr::Aggregate(_) => {
+            // One that is also in a key is computed once, below the aggregate.
+            let in_key = |part: &Expr| keys.iter().any(|key| key.exists(&|inner| inner == part));
+            if !expr.exists(&|part| part.is_nondeterministic() && !in_key(part)) {
+                return Ok(());
+            }
+            let text = format!("The aggregate \"{}\" has an argument that is not deterministic.", expr.sql());
+            Err(analysis("AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", "42845", text))
+        }
         _ if keys.iter().any(|key| key.canonical() == expr.canonical()) => Ok(()),
         Expr::Attribute(_) if keys.is_empty() => {
             let text = "The query does not include a GROUP BY clause. \

@@ -1,6 +1,9 @@
 //! `explode` and its kin, in a select list or a `LATERAL VIEW`.
 
 use super::Analyzer;
+use super::names::Scope;
+use super::placement::check_plain;
+use super::subquery::check_constant_subqueries;
 use crate::error::Result;
 use crate::sql::expr::errors::{analysis, nested_generator};
 use crate::sql::expr::{Attribute, Expr};
@@ -14,6 +17,11 @@ impl Analyzer<'_> {
         while let Some(index) = list.iter().position(|item| item.exists(&is_generator)) {
             let (generator, names) = match list[index].clone() {
                 Expr::Alias(alias) => (alias.child, vec![alias.name]),
+                Expr::MultiAlias(child, names) if !child.exists(&is_generator) => {
+                    let text =
+                        format!("\"{}\" gives one column, but has the aliases {}.", child.sql(), names.join(", "));
+                    return Err(analysis("MULTI_ALIAS_WITHOUT_GENERATOR", "42K0E", text));
+                }
                 Expr::MultiAlias(child, names) => (*child, names),
                 other => (other, Vec::new()),
             };
@@ -24,10 +32,27 @@ impl Analyzer<'_> {
         Ok(input)
     }
 
+    /// For a list that did not resolve: an item may use a column that a generator among the others makes.
+    pub(super) fn select_over_generators(&mut self, input: &Plan, list: &[Expr]) -> Result<Option<Plan>> {
+        let mut list = self.expand_stars(list, &Scope::of(std::slice::from_ref(input)))?;
+        for item in &mut list {
+            if let Ok(mut resolved) = self.select_list(input, std::slice::from_ref(item)) {
+                *item = resolved.remove(0);
+            } else if item.exists(&|part| matches!(part, Expr::Window(_) | Expr::MultiAlias(..))) {
+                return Ok(None);
+            }
+        }
+        if list.iter().any(Expr::contains_aggregate) {
+            return Ok(None);
+        }
+        let widened = self.extract_generators(input.clone(), &mut list)?;
+        (widened.output.len() > input.output.len()).then(|| self.select(&widened, &list)).transpose()
+    }
+
     pub(super) fn generate(
-        &self,
+        &mut self,
         input: &Plan,
-        generator: Expr,
+        mut generator: Expr,
         outer: bool,
         table: Option<&str>,
         names: &[String],
@@ -42,6 +67,9 @@ impl Analyzer<'_> {
             );
             return Err(analysis("UNSUPPORTED_GENERATOR.NOT_GENERATOR", "42K0E", text));
         }
+        check_plain("Generate", generator.children())?;
+        check_constant_subqueries("a generator", &generator)?;
+        let joined = self.join_subqueries(input.clone(), std::slice::from_mut(&mut generator))?;
         let row = generator.data_type().element();
         if !names.is_empty() && names.len() != row.fields().len() {
             let text = format!(
@@ -56,7 +84,9 @@ impl Analyzer<'_> {
             qualifier: table.into_iter().map(String::from).collect(),
             ..Attribute::new(names.get(index).unwrap_or(&field.name), field.data_type.clone(), field.nullable || outer)
         };
-        let generated = row.fields().iter().enumerate().map(column).collect();
-        Ok(input.then(Op::Generate(Generate { generator, outer, unrequired: Vec::new(), generated }), self.node))
+        let generated: Vec<Attribute> = row.fields().iter().enumerate().map(column).collect();
+        let output = [&input.output[..], &generated].concat();
+        let generate = Generate { generator, outer, unrequired: Vec::new(), generated };
+        Ok(self.restore_output(joined.then(Op::Generate(generate), self.node), &output))
     }
 }

@@ -1,7 +1,10 @@
 //! `ROLLUP`, `CUBE` and `GROUPING SETS`: each row is copied once for each set, with the other keys blanked out.
 
 use super::Analyzer;
-use crate::error::Result;
+use super::placement::check_plain;
+use super::subquery::has_subquery;
+use super::window::contains_window;
+use crate::error::{Result, SparkError};
 use crate::sql::expr::errors::analysis;
 use crate::sql::expr::{Attribute, Expr, Shorthand};
 use crate::sql::logical::{Expand, Op, Plan};
@@ -23,6 +26,12 @@ impl Analyzer<'_> {
         let plain: Vec<Expr> = results.iter().filter(|result| !result.exists(&is_grouping_function)).cloned().collect();
         let plain = self.select_list(input, &plain)?;
         let keys = self.keys(input, keys, &plain)?;
+        if keys.iter().any(|key| has_subquery(key) || contains_window(key)) {
+            return Err(SparkError::unsupported(
+                "a subquery or a window function as a key of ROLLUP, CUBE or GROUPING SETS",
+            ));
+        }
+        check_plain("Expand", &keys)?;
         let copies: Vec<Expr> = keys.iter().map(|key| key.clone().alias(name_of(key))).collect();
         let mut blanked: Vec<Attribute> =
             attributes_of(&copies).map(|copy| Attribute::new(copy.name, copy.data_type, true)).collect();
@@ -83,6 +92,11 @@ impl Analyzer<'_> {
                 let shifted = Expr::call("shiftright", vec![replacement, Expr::int(bit as i32)], &self.settings)?;
                 replacement = Expr::call("&", vec![shifted, Expr::long(1)], &self.settings)?
                     .cast(DataType::Byte, &self.settings)?;
+            } else if !args.is_empty()
+                && !args.iter().map(Expr::canonical).eq(keys.iter().map(|key| key.unalias().canonical()))
+            {
+                let text = format!("The columns in {sql} must be all the grouping columns, in their order.");
+                return Err(analysis("GROUPING_ID_COLUMN_MISMATCH", "42803", text));
             }
             Ok(Expr::Shorthand(Box::new(Shorthand { text: replacement.to_string(), replacement, sql })))
         })

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::Analyzer;
 use super::missing::{expose, without_aliases};
 use super::names::{Scope, find_column};
-use super::{Analyzer, check_plain};
+use super::placement::check_plain;
 use crate::error::Result;
 use crate::sql::expr::errors::{analysis, quoted};
 use crate::sql::expr::{Attribute, Expr, ExprId};
@@ -45,6 +46,10 @@ impl Analyzer<'_> {
         };
 
         let condition = self.join_condition(condition, &sides)?;
+        if !condition.deterministic() {
+            let text = format!("The join condition \"{}\" is not deterministic.", condition.sql());
+            return Err(analysis("INVALID_NON_DETERMINISTIC_EXPRESSIONS", "42K0E", text));
+        }
         let mut sides = sides.iter().map(|side| expose(side, &condition.references())).collect::<Result<Vec<_>>>()?;
         let condition = self.join_subqueries_to_sides(&mut sides, condition)?;
         let plan = Tree::new(Op::Join(Join::new(join.join_type.clone(), Some(condition))), sides, self.node);

@@ -1,11 +1,14 @@
 //! `WHERE`, `HAVING` and `ORDER BY`, which may use columns and aggregates that the select list left out.
 
+use super::Analyzer;
+use super::aggregate::check_result;
 use super::names::{Scope, hidden_columns};
-use super::{Analyzer, check_plain};
+use super::placement::check_plain;
+use super::subquery::{check_constant_subqueries, has_subquery};
 use crate::error::Result;
 use crate::sql::expr::errors::{analysis, mismatch, quoted};
 use crate::sql::expr::{Attribute, Expr, SortOrder};
-use crate::sql::logical::{Op, Plan};
+use crate::sql::logical::{Join, JoinType, Op, Plan};
 use crate::sql::tree::{edit, position, reference, replace};
 use crate::sql::types::DataType;
 
@@ -13,6 +16,8 @@ use crate::sql::types::DataType;
 fn reachable(plan: &Plan) -> impl Iterator<Item = &Plan> {
     std::iter::successors(Some(plan), |plan| match plan.op {
         Op::Aggregate { .. } | Op::Distinct | Op::SubqueryAlias(_) | Op::Expand(_) => None,
+        // These stand for subqueries in a select list.
+        Op::Join(Join { join_type: JoinType::LeftSingle | JoinType::Existence(_), .. }) => Some(plan.child()),
         _ => (plan.children.len() == 1).then(|| plan.child()),
     })
 }
@@ -69,10 +74,12 @@ impl Analyzer<'_> {
             );
         }
         let (mut plan, mut keys) = self.resolve_above(input, &keys)?;
-        // A sort compares each key many times, so what is random or windowed must be computed once, beforehand.
+        // A sort compares each key many times, so what is random or a subquery must be computed once, beforehand.
+        check_plain("Sort", &keys)?;
         let mut computed = Vec::new();
         for key in keys.iter_mut().flat_map(Expr::children_mut) {
-            if !key.deterministic() || key.exists(&|part| matches!(part, Expr::Window(_) | Expr::Subquery(_))) {
+            check_constant_subqueries("an ordering", key)?;
+            if !key.deterministic() || has_subquery(key) {
                 computed.push(key.clone().alias(if key.deterministic() { "_w0" } else { "_nondeterministic" }));
                 *key = reference(&computed[computed.len() - 1]);
             }
@@ -80,14 +87,15 @@ impl Analyzer<'_> {
         if !computed.is_empty() {
             plan = self.project(&plan, [plan.columns(), computed].concat())?;
         }
-        check_plain("Sort", &keys)?;
         let order = keys.into_iter().map(SortOrder::of).collect();
         Ok(self.restore_output(plan.then(Op::Sort { order, global }, self.node), &input.output))
     }
 
     pub(super) fn repartition(&mut self, input: &Plan, keys: &[Expr], partitions: Option<u32>) -> Result<Plan> {
-        let (plan, keys) = self.resolve_above(input, keys)?;
+        let (plan, mut keys) = self.resolve_above(input, keys)?;
         check_plain("RepartitionByExpression", &keys)?;
+        keys.iter().try_for_each(|key| check_constant_subqueries("a partitioning", key))?;
+        let plan = self.join_subqueries(plan, &mut keys)?;
         Ok(self.restore_output(plan.then(Op::RepartitionBy { keys, partitions }, self.node), &input.output))
     }
 
@@ -130,13 +138,14 @@ impl Analyzer<'_> {
             }
             resolved.push(lifted);
         }
+        results[aggregate.output.len()..].iter().try_for_each(|added| check_result(added, keys))?;
         let widened = aggregate.with_op(Op::Aggregate { keys: keys.clone(), results });
         let plan = reachable(input)
             .collect::<Vec<_>>()
             .into_iter()
             .rev()
             .skip(1)
-            .fold(widened, |child, plan| plan.with_child(child));
+            .fold(widened, |child, plan| plan.with_children([&[child], &plan.children[1..]].concat()));
         Ok((expose(&plan, &resolved.iter().flat_map(Expr::references).collect::<Vec<_>>())?, resolved))
     }
 
@@ -150,6 +159,8 @@ pub(super) fn without_aliases(mut expr: Expr) -> Expr {
     edit(&mut expr, &mut |part| {
         if let Expr::Alias(alias) = part {
             *part = std::mem::take(&mut alias.child);
+        } else if part.lateral_name().is_some() {
+            *part = std::mem::take(part.children_mut().remove(0));
         }
     });
     expr

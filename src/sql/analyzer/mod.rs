@@ -10,9 +10,11 @@ mod failure;
 mod generator;
 mod grouping_sets;
 mod join;
+mod lateral_alias;
 mod missing;
 mod names;
 mod pivot;
+mod placement;
 mod recursion;
 mod relation;
 mod select;
@@ -30,11 +32,11 @@ pub use names::{AWAITS_OUTER_QUERY, FrameColumns, find_column, unresolved_column
 use super::catalog::Catalog;
 use super::conf::Conf;
 use super::dataset::Dataset;
-use super::expr::errors::{self, analysis, quoted};
+use super::expr::errors::{analysis, quoted};
 use super::expr::{Attribute, Expr, Settings};
 use super::logical::{Op, Plan, Unresolved};
 use super::parser::{Parser, Query};
-use super::tree::{Attributes, join_text};
+use super::tree::Attributes;
 use super::types::DataType;
 use crate::error::{Result, SparkError};
 use crate::scheduler::SparkContext;
@@ -54,6 +56,8 @@ pub struct Known<'a> {
     pub conf: &'a Conf,
     /// For the files of tables.
     pub sc: &'a SparkContext,
+    /// For `current_date()` and its kin in `VALUES`, in microseconds.
+    pub now: i64,
 }
 
 pub struct Analyzer<'a> {
@@ -175,7 +179,7 @@ impl<'a> Analyzer<'a> {
     }
 
     fn row_count(&mut self, clause: &str, rows: &Expr) -> Result<u64> {
-        let rows = self.resolve_constant(rows)?;
+        let rows = self.resolve_constant(rows)?.finish_analysis(self.known.now)?;
         let invalid = |condition: &str, reason: String| {
             let text =
                 format!("The limit like expression \"{}\" is invalid. The {clause} expression {reason}.", rows.sql());
@@ -201,45 +205,4 @@ impl<'a> Analyzer<'a> {
         }
         plan.then(Op::Project(output.iter().map(Attribute::to_expr).collect()), None)
     }
-}
-
-fn check_no_window(clause: &str, condition: &Expr) -> Result<()> {
-    if !window::contains_window(condition) {
-        return Ok(());
-    }
-    let text = format!("It is not allowed to use window functions inside {clause} clause.");
-    Err(analysis("WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE", "42601", text))
-}
-
-/// Only a select list may compute aggregates, windows and generators.
-fn check_plain<'a>(operator: &str, exprs: impl IntoIterator<Item = &'a Expr>) -> Result<()> {
-    let mut invalid = Vec::new();
-    for expr in exprs {
-        if operator == "Filter" {
-            check_no_window("WHERE", expr)?;
-        }
-        expr.visit(&mut |part| {
-            if matches!(part, Expr::Aggregate(_) | Expr::Window(_) | Expr::WindowFunction(_) | Expr::Generator(_)) {
-                invalid.push(part.sql());
-            }
-        });
-        if operator == "Filter" && !invalid.is_empty() {
-            let text = format!(
-                "The WHERE condition \"{}\" contains invalid expressions: {}.\nRewrite the query to avoid window \
-                 functions, aggregate functions, and generator functions in the WHERE clause.",
-                expr.sql(),
-                invalid.join(", ")
-            );
-            return Err(analysis("INVALID_WHERE_CONDITION", "42903", text));
-        }
-    }
-    if invalid.is_empty() {
-        return Ok(());
-    }
-    let text = format!(
-        "The query operator {operator} cannot hold window, aggregate or generator functions: [\"{}\"]. \
-         Compute them in a column first.",
-        join_text(invalid, "\", \"")
-    );
-    Err(errors::analysis("UNSUPPORTED_EXPR_FOR_OPERATOR", "42K0E", text))
 }

@@ -1,6 +1,8 @@
 //! Finds the columns that an expression names.
 
 use super::Analyzer;
+use super::lateral_alias::find_lateral;
+use super::stars::check_counted_star;
 use crate::error::{Result, SparkError};
 use crate::sql::catalog::{Length, quoted_name};
 use crate::sql::expr::errors::{analysis, legacy};
@@ -108,6 +110,7 @@ impl Analyzer<'_> {
                 })
             }
             Expr::UnresolvedFunction(mut function) => {
+                check_counted_star(&function, scope, &self.settings)?;
                 function.args = self.expand_stars(&function.args, scope)?;
                 let call = Expr::UnresolvedFunction(function).map_children(&mut |arg| self.find_names(arg, scope))?;
                 Ok(match call {
@@ -132,6 +135,10 @@ impl Analyzer<'_> {
                 let (replacement, sql) = (Expr::string(&self.known.catalog.local.database), "current_schema()");
                 return Ok(Expr::Shorthand(Shorthand { replacement, sql: sql.into(), text: sql.into() }.into()));
             }
+            "grouping" | "grouping_id" => {
+                let text = "grouping()/grouping_id() can only be used with GroupingSets/Cube/Rollup.";
+                return Err(analysis("UNSUPPORTED_GROUPING_EXPRESSION", "42K0E", text));
+            }
             "=" | "==" | "<=>" | "<" | "<=" | ">" | ">=" | "in" | "between" => {
                 pad_alike(&mut function.args, &self.settings)?
             }
@@ -146,12 +153,8 @@ impl Analyzer<'_> {
                 return Ok(extract(Expr::Attribute(attribute), fields));
             }
         }
-        for named in scope.aliases {
-            if let Expr::Alias(alias) = named
-                && self.settings.same_name(&alias.name, &parts[0])
-            {
-                return Ok(extract(alias.child.clone(), &parts[1..]));
-            }
+        if let Some(aliased) = find_lateral(scope.aliases, &parts[0], &self.settings)? {
+            return Ok(extract(aliased, &parts[1..]));
         }
         for level in &self.outer {
             if let Some((attribute, fields)) = find_column(level, parts, &self.settings)? {

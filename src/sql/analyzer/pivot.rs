@@ -21,10 +21,7 @@ impl Analyzer<'_> {
     ) -> Result<Plan> {
         let column = self.resolve(column, input)?.named();
         let aggregates = self.select_list(input, aggregates)?;
-        if let Some(plain) = aggregates.iter().find(|aggregate| !aggregate.contains_aggregate()) {
-            let text = format!("Aggregate expression required for pivot, but found {}.", plain.sql());
-            return Err(legacy("AnalysisException", "1006", text));
-        }
+        aggregates.iter().try_for_each(check_aggregated)?;
         let used = references(aggregates.iter().chain([&column]));
         let keys = match keys {
             Some(keys) => self.select_list(input, keys)?,
@@ -59,5 +56,16 @@ impl Analyzer<'_> {
             }
         }
         self.aggregate(&cells, keys, results, None)
+    }
+}
+
+fn check_aggregated(expr: &Expr) -> Result<()> {
+    match expr {
+        Expr::Aggregate(_) => Ok(()),
+        Expr::Attribute(_) => {
+            let text = format!("Aggregate expression required for pivot, but '{}' is in no aggregate.", expr.sql());
+            Err(legacy("AnalysisException", "1006", text))
+        }
+        _ => expr.children().into_iter().try_for_each(check_aggregated),
     }
 }

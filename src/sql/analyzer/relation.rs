@@ -1,5 +1,6 @@
 //! What a `FROM` clause can name: tables, views, common table expressions, table functions and `VALUES`.
 
+use super::subquery::{has_subquery, unsupported_subquery};
 use super::{Analyzer, MAX_VIEW_NESTING};
 use crate::error::{Result, SparkError};
 use crate::sql::catalog::{Content, Definition, SqlView, View, quoted_name};
@@ -75,7 +76,12 @@ impl Analyzer<'_> {
         }
         let mut numbers = Vec::new();
         for arg in args {
-            numbers.extend(self.resolve_constant(arg)?.cast(DataType::Long, &self.settings)?.constant()?.as_long());
+            let arg = self.resolve_constant(arg)?.finish_analysis(self.known.now)?;
+            if !arg.foldable() {
+                let text = format!("The function `range` needs constants, but got \"{}\".", arg.sql());
+                return Err(analysis("NON_FOLDABLE_ARGUMENT", "42K08", text));
+            }
+            numbers.extend(arg.cast(DataType::Long, &self.settings)?.constant()?.as_long());
         }
         let (start, end, step, slices) = match numbers[..] {
             [end] => (0, end, 1, None),
@@ -99,35 +105,48 @@ impl Analyzer<'_> {
     }
 
     pub(super) fn inline_table(&mut self, rows: &[Vec<Expr>]) -> Result<Plan> {
-        let invalid = |condition: &str, text: String| {
-            let condition = format!("INVALID_INLINE_TABLE.{condition}");
-            crate::sql::expr::errors::parse(&condition, "42000", format!("Invalid inline table. {text}"))
-        };
         let width = rows[0].len();
         if let Some((index, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != width) {
-            let text = format!("Inline table expected {width} columns but found {} columns in row {index}.", row.len());
-            return Err(invalid("NUM_COLUMNS_MISMATCH", text));
+            let text = format!(
+                "Invalid inline table. Inline table expected {width} columns but found {} columns in row {index}.",
+                row.len()
+            );
+            return Err(crate::sql::expr::errors::parse("INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "42000", text));
         }
         let (mut output, mut arrays) = (Vec::new(), Vec::new());
         for column in 0..width {
             let name = format!("col{}", column + 1);
             let cells = rows.iter().map(|row| self.resolve_constant(&row[column])).collect::<Result<Vec<_>>>()?;
+            cells.iter().try_for_each(check_cell)?;
             let data_type = cells
                 .iter()
                 .try_fold(DataType::Null, |sofar, cell| wider_type(&sofar, &cell.data_type(), &self.settings));
             let data_type = data_type.ok_or_else(|| {
-                invalid(
-                    "INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
-                    format!("Found incompatible types in the column `{name}`."),
-                )
+                let text = format!("Invalid inline table. Found incompatible types in the column `{name}`.");
+                analysis("INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE", "42000", text)
             })?;
             let mut values = Builder::new(&data_type);
             for cell in &cells {
-                values.value(&cell.clone().cast(data_type.clone(), &self.settings)?.constant()?);
+                let cell = cell.clone().cast(data_type.clone(), &self.settings)?;
+                values.value(&cell.finish_analysis(self.known.now)?.constant()?);
             }
             arrays.push(values.finish());
             output.push(Attribute::new(name, data_type, cells.iter().any(Expr::nullable)));
         }
         Ok(Tree::new(Op::Relation(Source::Local(record_batch(arrays, rows.len())?), output), Vec::new(), self.node))
     }
+}
+
+fn check_cell(cell: &Expr) -> Result<()> {
+    if has_subquery(cell) {
+        return Err(unsupported_subquery("SCALAR_SUBQUERY_IN_VALUES", "A subquery cannot stand in VALUES."));
+    }
+    let needs_rows = |part: &Expr| {
+        matches!(part, Expr::Aggregate(_) | Expr::WindowFunction(_) | Expr::Generator(_) | Expr::PythonUdf(_))
+    };
+    if cell.exists(&needs_rows) || !cell.deterministic() {
+        let text = format!("Invalid inline table. Cannot evaluate the expression \"{}\" in it.", cell.sql());
+        return Err(analysis("INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE", "42000", text));
+    }
+    Ok(())
 }

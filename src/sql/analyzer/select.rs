@@ -1,16 +1,21 @@
 //! Select lists. One becomes a `Project`, over whatever its windows, generators and subqueries need.
 
 use super::Analyzer;
+use super::lateral_alias::check_lateral;
 use super::missing::{expose, without_aliases};
 use super::names::Scope;
 use crate::error::Result;
 use crate::sql::expr::Expr;
 use crate::sql::expr::errors::analysis;
 use crate::sql::logical::{Op, Plan};
+use crate::sql::parser::QUALIFY;
 
 impl Analyzer<'_> {
     pub(super) fn select(&mut self, input: &Plan, list: &[Expr]) -> Result<Plan> {
-        let list = self.select_list(input, list)?;
+        let list = match self.select_list(input, list) {
+            Ok(list) => list,
+            Err(error) => return self.select_over_generators(input, list)?.ok_or(error),
+        };
         let input = expose(input, &list.iter().flat_map(Expr::references).collect::<Vec<_>>())?;
         if list.iter().any(Expr::contains_aggregate) {
             return self.aggregate(&input, Vec::new(), list, None);
@@ -23,14 +28,21 @@ impl Analyzer<'_> {
         let inputs = std::slice::from_ref(input);
         let mut scope = Scope::of(inputs);
         let mut resolved: Vec<Expr> = Vec::with_capacity(list.len());
+        let mut aliases = Vec::new();
         for item in self.expand_stars(list, &scope)? {
             if matches!(item, Expr::Attribute(_)) {
                 resolved.push(item);
                 continue;
             }
-            let lateral = Scope { levels: scope.levels, inputs, aliases: &resolved };
+            let lateral = Scope { levels: scope.levels, inputs, aliases: &aliases };
             let found = self.resolve_in(&item, &lateral)?;
+            if !matches!(&item, Expr::Alias(alias) if alias.name == QUALIFY) {
+                check_lateral(&found)?;
+            }
             scope = Scope { levels: lateral.levels, inputs, aliases: &[] };
+            // Besides an alias, only a struct's field gives its name to later items.
+            let gives_alias =
+                matches!((&item, &found), (_, Expr::Alias(_)) | (Expr::UnresolvedAttribute(..), Expr::Call(_)));
             let named = match (&item, found) {
                 // A struct's field, or an earlier alias, keeps the name that it was asked for by.
                 (Expr::UnresolvedAttribute(parts, _), found) if !matches!(found, Expr::Attribute(_)) => {
@@ -39,6 +51,7 @@ impl Analyzer<'_> {
                 (_, found) => found.named(),
             };
             resolved.push(named.map_children(&mut |child| Ok(without_aliases(child)))?);
+            aliases.extend(resolved.last().filter(|_| gives_alias).cloned());
         }
         Ok(resolved)
     }

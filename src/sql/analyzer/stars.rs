@@ -5,7 +5,7 @@ use super::names::{FrameColumns, Scope, extract, find_column, is_qualified};
 use crate::error::{Result, SparkError};
 use crate::sql::catalog::quoted_name;
 use crate::sql::expr::errors::{analysis, legacy};
-use crate::sql::expr::{Attribute, Expr};
+use crate::sql::expr::{Attribute, Expr, Settings, UnresolvedFunction};
 use crate::sql::parser::{STAR_EXCEPT, STAR_MATCHING};
 use crate::sql::tree::id_of;
 use crate::sql::types::{DataType, Value, quote};
@@ -75,4 +75,17 @@ impl Analyzer<'_> {
         let field = |name: String| extract(parent.clone(), std::slice::from_ref(&name)).alias(name);
         Ok(fields.into_iter().map(|it| field(it.name)).collect())
     }
+}
+
+/// `count(t.*)` looks as if it counted rows, but would skip those with a null.
+pub(super) fn check_counted_star(function: &UnresolvedFunction, scope: &Scope, settings: &Settings) -> Result<()> {
+    if let [Expr::Star(table, None)] = &function.args[..]
+        && function.name.eq_ignore_ascii_case("count")
+        && table.len() == 1
+        && scope.levels[0].iter().any(|column| is_qualified(column, table, settings))
+    {
+        let text = format!("count({}.*) is not allowed. Use count(*), or name the columns.", quoted_name(table));
+        return Err(analysis("INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT", "42000", text));
+    }
+    Ok(())
 }

@@ -16,7 +16,28 @@ pub(super) fn has_subquery(expr: &Expr) -> bool {
     expr.exists(&|part| matches!(part, Expr::Subquery(_)))
 }
 
-fn unsupported_subquery(kind: &str, text: &str) -> SparkError {
+pub(super) fn has_correlated_scalar(expr: &Expr) -> bool {
+    expr.exists(&|part| matches!(part, Expr::Subquery(it) if it.kind == SubqueryKind::Scalar && !it.outer.is_empty()))
+}
+
+fn check_no_correlated_scalar(place: &str, expr: &Expr) -> Result<()> {
+    if !has_correlated_scalar(expr) {
+        return Ok(());
+    }
+    let text = format!("A correlated scalar subquery cannot stand in {place}.");
+    Err(unsupported_subquery("UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY", &text))
+}
+
+/// Orderings, partitionings and generators take only a subquery that is one value for all rows.
+pub(super) fn check_constant_subqueries(place: &str, expr: &Expr) -> Result<()> {
+    if expr.exists(&|part| matches!(part, Expr::Subquery(it) if it.kind != SubqueryKind::Scalar)) {
+        let text = format!("An IN or EXISTS subquery cannot stand in {place}.");
+        return Err(unsupported_subquery("UNSUPPORTED_IN_EXISTS_SUBQUERY", &text));
+    }
+    check_no_correlated_scalar(place, expr)
+}
+
+pub(super) fn unsupported_subquery(kind: &str, text: &str) -> SparkError {
     analysis(&format!("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.{kind}"), "0A000", text)
 }
 
@@ -120,11 +141,10 @@ impl Analyzer<'_> {
 
     /// Each subquery in a join's condition is joined first to the side whose columns it uses.
     pub(super) fn join_subqueries_to_sides(&mut self, sides: &mut [Plan], condition: Expr) -> Result<Expr> {
+        check_no_correlated_scalar("a join's condition", &condition)?;
         condition.transform_down(&mut |part| {
-            let Some((subquery, _)) = as_subquery(&part) else { return Ok(part) };
-            if subquery.kind == SubqueryKind::Scalar && !subquery.outer.is_empty() {
-                let text = "A correlated scalar subquery cannot stand in a join's condition.";
-                return Err(unsupported_subquery("UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY", text));
+            if as_subquery(&part).is_none() {
+                return Ok(part);
             }
             let side = sides.iter_mut().find(|side| side.supplies(&part));
             let side = side.ok_or_else(|| SparkError::unsupported("a subquery that uses both sides of a join"))?;
@@ -171,6 +191,10 @@ impl Analyzer<'_> {
         let left = expose(&left, &used.iter().collect::<Vec<_>>())?;
         let sides = [left.clone(), right.clone()];
         let condition = join.condition.as_ref().map(|it| self.join_condition(it, &sides)).transpose()?;
+        if let Some(condition) = condition.as_ref().filter(|condition| !condition.deterministic()) {
+            let text = format!("The lateral join's condition \"{}\" is not deterministic.", condition.sql());
+            return Err(unsupported_subquery("LATERAL_JOIN_CONDITION_NON_DETERMINISTIC", &text));
+        }
         let joined = match in_place_of_one_row(&right, &left).filter(|_| join.join_type.is_inner()) {
             Some(plan) => condition.into_iter().try_fold(plan, |plan, it| self.filter_with_subqueries(plan, it))?,
             None if condition.as_ref().is_some_and(has_subquery) => {

@@ -1,6 +1,7 @@
 //! Unpivots: each row becomes one row for each value column, holding that column's name and its value.
 
 use super::Analyzer;
+use super::placement::check_plain;
 use crate::error::Result;
 use crate::sql::expr::coercion::wider_type;
 use crate::sql::expr::errors::analysis;
@@ -19,6 +20,7 @@ impl Analyzer<'_> {
             input.columns().into_iter().filter(|column| id_of(column).is_some_and(|id| !used.contains(&id))).collect()
         };
         let (ids, values): (Vec<Expr>, Vec<Expr>) = (ids.unwrap_or_else(others), values.unwrap_or_else(others));
+        check_plain("Expand", ids.iter().chain(&values))?;
         if values.is_empty() {
             return Err(analysis(
                 "UNPIVOT_REQUIRES_VALUE_COLUMNS",

@@ -1,14 +1,32 @@
 //! Moves window functions out of a select list, into a `Window` operator for each way of partitioning and ordering.
 
 use super::Analyzer;
-use crate::error::Result;
+use crate::error::{Result, SparkError};
 use crate::sql::expr::errors::analysis;
 use crate::sql::expr::{Expr, WindowSpec};
 use crate::sql::logical::{Op, Plan, Window};
 use crate::sql::tree::{id_of, reference, replace};
 
+/// One in an aggregate's argument does not count: it is an error, which the aggregate reports.
 pub(super) fn contains_window(expr: &Expr) -> bool {
-    expr.exists(&|part| matches!(part, Expr::Window(_) | Expr::WindowFunction(_)))
+    match expr {
+        Expr::Window(_) | Expr::WindowFunction(_) => true,
+        Expr::Aggregate(_) => false,
+        _ => expr.children().into_iter().any(contains_window),
+    }
+}
+
+/// A node's children. For a window they are its function's arguments and its keys, but not the function itself.
+pub(super) fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
+    let Expr::Window(window) = expr else { return expr.children_mut() };
+    let spec = &mut window.spec;
+    let keys = spec.partition_by.iter_mut().chain(spec.order_by.iter_mut().map(|order| &mut order.child));
+    window.function.children_mut().into_iter().chain(keys).collect()
+}
+
+pub(super) fn without_over(function: &Expr) -> SparkError {
+    let text = format!("Window function \"{}\" requires an OVER clause.", function.unalias().sql());
+    analysis("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "42601", text)
 }
 
 /// The columns that must be computed before the windows are.
@@ -40,14 +58,10 @@ impl Inputs {
 
     fn extract(&mut self, expr: &Expr) -> Expr {
         replace(expr, &mut |part| match part {
-            Expr::Window(window) => {
-                let mut window = window.clone();
-                let spec = &mut window.spec;
-                let keys = spec.partition_by.iter_mut().chain(spec.order_by.iter_mut().map(|order| &mut order.child));
-                for input in window.function.children_mut().into_iter().chain(keys) {
-                    *input = self.column_for(input);
-                }
-                Some(Expr::Window(window))
+            Expr::Window(_) => {
+                let mut window = part.clone();
+                operands(&mut window).into_iter().for_each(|input| *input = self.column_for(input));
+                Some(window)
             }
             Expr::Aggregate(_) | Expr::Attribute(_) => Some(self.column_for(part)),
             _ => None,
@@ -86,10 +100,11 @@ impl Analyzer<'_> {
             }));
         }
         if let Some(stray) = output.iter().find(|item| contains_window(item)) {
-            let text = format!("Window function \"{}\" requires an OVER clause.", stray.unalias().sql());
-            return Err(analysis("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "42601", text));
+            return Err(without_over(stray));
         }
-        let input = compute(self, inputs.list)?;
+        // A window's argument or key may be another window.
+        let nested = inputs.list.iter().any(contains_window);
+        let input = if nested { self.with_windows(inputs.list, compute) } else { compute(self, inputs.list) }?;
         let plan = windows.into_iter().fold(input, |plan, window| plan.then(Op::Window(window), self.node));
         let computes = output.iter().any(|item| matches!(item, Expr::Alias(_)));
         Ok(plan.then(Op::Project(output), self.node.filter(|_| computes)))

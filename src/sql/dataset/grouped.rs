@@ -73,6 +73,7 @@ impl Grouped {
             }
         };
         let (input, keys) = (dataset.plan.sealed(), self.keys);
+        keys.iter().try_for_each(|key| super::check_not_star("Aggregate", key))?;
         let pivot = |keys, column, values, aggregates| {
             Ok(input.then(Op::Unresolved(Unresolved::Pivot { keys: Some(keys), column, values, aggregates }), None))
         };

@@ -13,6 +13,7 @@ pub use grouped::{cube, rollup};
 pub use reconcile::can_store;
 
 use super::analyzer::FrameColumns;
+use super::expr::errors::analysis;
 use super::expr::{Expr, Settings, SortOrder};
 use super::logical::{Join, JoinHint, JoinType, Op, Plan, Sample, Unpivot, Unresolved};
 use super::operators::poisson::MEAN_LIMIT;
@@ -103,7 +104,9 @@ impl Dataset<'_> {
             Transformation::Drop { names, columns } => Op::Project(self.without(&names, &columns)?),
             Transformation::Aggregate(grouped) => return grouped.plan(self),
             Transformation::Sort { keys, global } => {
-                Op::Sort { order: keys.into_iter().map(SortOrder::of).collect(), global }
+                let order: Vec<SortOrder> = keys.into_iter().map(SortOrder::of).collect();
+                order.iter().try_for_each(|key| check_not_star("Sort", &key.child))?;
+                Op::Sort { order, global }
             }
             Transformation::Limit(rows) => Op::Unresolved(Unresolved::Limit(rows)),
             Transformation::Offset(rows) => Op::Unresolved(Unresolved::Offset(rows)),
@@ -149,12 +152,20 @@ impl Dataset<'_> {
     }
 }
 
+/// As a key, a star would pass for SQL's `ALL`.
+fn check_not_star(operator: &str, key: &Expr) -> Result<()> {
+    if !matches!(key, Expr::Star(..)) {
+        return Ok(());
+    }
+    Err(analysis("INVALID_USAGE_OF_STAR_OR_REGEX", "42000", format!("Invalid usage of '*' in {operator}.")))
+}
+
 pub fn partition_count(count: i64) -> Result<u32> {
     let positive = u32::try_from(count).ok().filter(|&count| count > 0);
     positive.ok_or_else(|| unmet(format!("Number of partitions ({count}) must be positive.")))
 }
 
-pub fn checked(sample: Sample) -> Result<Sample> {
+fn checked(sample: Sample) -> Result<Sample> {
     if sample.with_replacement && sample.upper >= MEAN_LIMIT {
         return Err(SparkError::unsupported(format!("a sample that takes each row {MEAN_LIMIT} times or more")));
     }

@@ -129,7 +129,12 @@ impl<'a> Input<'a> {
             Expr::Bound(..) | Expr::LambdaVariable(_) => self.column(expr),
             Expr::Alias(alias) => self.evaluate(&alias.child),
             Expr::Shorthand(shorthand) => self.evaluate(&shorthand.replacement),
-            Expr::SortOrder(order) => self.evaluate(&order.child),
+            // Spark lets this through its analysis too, and fails in the same way.
+            Expr::SortOrder(_) => Err(SparkError::internal(format!(
+                "Cannot generate code for expression: {}. An order is not a value: asc or desc must come once, and \
+                 last, in a key of orderBy.",
+                expr.sql()
+            ))),
             Expr::Cast(cast) => {
                 let Vector { array, constant } = self.evaluate(&cast.child)?;
                 Ok(Vector { array: cast.apply(&array, self.active.as_ref().filter(|_| !constant))?, constant })

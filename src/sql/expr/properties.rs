@@ -87,11 +87,16 @@ impl Expr {
     }
 
     pub fn deterministic(&self) -> bool {
-        !self.exists(&|expr| match expr {
+        !self.exists(&Self::is_nondeterministic)
+    }
+
+    /// Whether this node itself is, whatever its children are.
+    pub fn is_nondeterministic(&self) -> bool {
+        match self {
             Self::Call(call) => call.function().is_ok_and(|function| !function.deterministic),
             Self::PythonUdf(udf) => !udf.deterministic,
             _ => false,
-        })
+        }
     }
 
     /// Whether this node is null whenever one of its children is.

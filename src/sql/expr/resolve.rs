@@ -2,11 +2,13 @@
 
 use super::cast::{can_cast, from_local};
 use super::errors::{self, quoted};
-use super::{Attribute, Call, Cast, CastOrigin, Context, Expr, ExprId, Settings, UnresolvedFunction};
+use super::{Attribute, Call, Cast, CastOrigin, Context, Expr, ExprId, Settings, Shorthand, UnresolvedFunction};
 use crate::error::Result;
 use crate::sql::functions;
 use crate::sql::types::datetime::{Zone, special_time};
 use crate::sql::types::{DataType, Value, quote, record_batch};
+
+const LATERAL: &str = "lateralAliasReference(";
 
 impl Expr {
     /// Resolves every node whose children are resolved, and leaves the others.
@@ -101,9 +103,20 @@ impl Expr {
         let name = match source {
             Self::Attribute(attribute) | Self::OuterReference(attribute) => attribute.name.clone(),
             Self::Alias(alias) => alias.name.clone(),
-            _ => self.sql(),
+            _ => source.lateral_name().map_or_else(|| self.sql(), String::from),
         };
         self.alias(name)
+    }
+
+    /// Marks it as what an earlier alias of the select list stands for, spelled as Spark does in a column's name.
+    pub fn lateral(self, name: &str) -> Expr {
+        let sql = format!("{LATERAL}{name})");
+        Self::Shorthand(Shorthand { replacement: self, text: sql.clone(), sql }.into())
+    }
+
+    pub fn lateral_name(&self) -> Option<&str> {
+        let Self::Shorthand(shorthand) = self else { return None };
+        shorthand.sql.strip_prefix(LATERAL)?.strip_suffix(')')
     }
 
     /// The optimizer's first step: drops shorthands, and fixes the time for the whole query.
@@ -165,6 +178,11 @@ impl Call {
             let text = format!("`{}` expects a function of {required} arguments, but got {}.", self.name, names.len());
             return Err(errors::analysis("INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH", "42K0D", text));
         }
+        let repeats = |at: usize| names[..at].iter().any(|name| self.settings.same_name(name, &names[at]));
+        if let Some(at) = (1..names.len()).find(|&at| repeats(at)) {
+            let text = format!("The lambda function has two arguments named {}.", quote(&names[at]));
+            return Err(errors::analysis("INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES", "42K0D", text));
+        }
         let variable = |(name, (data_type, nullable)): (String, &(DataType, bool))| {
             Attribute::new(name, data_type.clone(), *nullable)
         };
@@ -174,6 +192,14 @@ impl Call {
         if body.contains_python() {
             let text = "A Python UDF cannot be used in a lambda function.";
             return Err(errors::analysis("UNSUPPORTED_FEATURE.LAMBDA_FUNCTION_WITH_PYTHON_UDF", "0A000", text));
+        }
+        if body.exists(&|part| matches!(part, Expr::Subquery(_))) {
+            let text = "A subquery cannot be used in a lambda function.";
+            return Err(errors::analysis(
+                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION",
+                "0A000",
+                text,
+            ));
         }
         self.args[index] = Expr::Lambda(variables, Box::new(body));
         Ok(())

@@ -19,6 +19,11 @@ impl SortOrder {
 impl Window {
     pub(super) fn resolve(&mut self, settings: &Settings) -> Result<()> {
         self.spec.order_by.iter().try_for_each(SortOrder::check)?;
+        if let Some(key) = self.spec.partition_by.iter().find(|key| !key.data_type().is_orderable()) {
+            let text =
+                format!("A window cannot be partitioned by \"{}\", of type {}.", key.sql(), quoted(&key.data_type()));
+            return Err(errors::analysis("EXPRESSION_TYPE_IS_NOT_ORDERABLE", "42822", text));
+        }
         let ordered = !self.spec.order_by.is_empty();
         let given = self.spec.frame.take().map(|frame| self.check_frame(frame, settings)).transpose()?;
         let running = |rows| Frame { rows, lower: Boundary::UnboundedPreceding, upper: Boundary::CurrentRow };

@@ -47,6 +47,7 @@ pub fn given_name(expr: &Expr) -> Option<String> {
         Expr::Call(call) if call.name.starts_with("getfield") => Some(chosen_field(call)?.name),
         Expr::Call(call) if call.name == "getitem-in-map" => call.args[1].as_literal()?.as_str().map(String::from),
         Expr::LambdaVariable(attribute) | Expr::OuterReference(attribute) => Some(attribute.name.clone()),
+        Expr::Shorthand(_) => expr.lateral_name().map(String::from),
         _ => expr.to_attribute().map(|attribute| attribute.name),
     }
 }

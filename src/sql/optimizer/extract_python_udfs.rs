@@ -1,7 +1,8 @@
 //! Moves Python UDFs into operators of their own, since they run in Python and not in the engine.
 
 use super::{Apply, Rule};
-use crate::error::{Result, SparkError};
+use crate::error::Result;
+use crate::sql::expr::errors::analysis;
 use crate::sql::expr::{Attribute, Expr};
 use crate::sql::logical::{EvalPython, Join, Op, Plan};
 use crate::sql::tree::{Operation, conjunction, reference, replace};
@@ -16,13 +17,17 @@ pub const RULE: Rule = Rule {
 
 fn extract(plan: &Plan) -> Result<Plan> {
     match &plan.op {
-        Op::Join(join) if join.join_type.is_inner() => {
-            let (python, plain): (Vec<Expr>, _) =
-                join.conjuncts().into_iter().cloned().partition(Expr::contains_python);
-            let joined = plan.with_op(Op::Join(Join { condition: conjunction(plain), ..join.clone() }));
-            extract(&joined.then(Op::Filter(conjunction(python).unwrap_or_default()), plan.node))
+        Op::Join(join) if join.conjuncts().into_iter().any(|term| needs_both_sides(term, plan)) => {
+            if !join.join_type.is_inner() {
+                let text = "The feature is not supported: a Python UDF of both sides in the ON clause of an outer, \
+                            semi or anti join. Only an inner join can test it afterwards, as a filter.";
+                return Err(analysis("UNSUPPORTED_FEATURE.PYTHON_UDF_IN_ON_CLAUSE", "0A000", text));
+            }
+            let (later, kept): (Vec<Expr>, _) =
+                join.conjuncts().into_iter().cloned().partition(|term| needs_both_sides(term, plan));
+            let joined = extract(&plan.with_op(Op::Join(Join { condition: conjunction(kept), ..join.clone() })))?;
+            extract(&joined.then(Op::Filter(conjunction(later).unwrap_or_default()), plan.node))
         }
-        Op::Join(_) => Err(SparkError::unsupported("a Python UDF in the condition of an outer, semi or anti join")),
         Op::Aggregate { keys, results } if results.iter().any(is_over_groups) => {
             let mut below = keys.clone();
             let mut pull = |part: &Expr| {
@@ -36,12 +41,18 @@ fn extract(plan: &Plan) -> Result<Plan> {
         _ => {
             let mut rewritten = plan.clone();
             while rewritten.op.expressions().into_iter().any(Expr::contains_python) {
-                rewritten = extract_innermost(&rewritten)?;
+                for child in 0..plan.children.len() {
+                    rewritten = extract_innermost(&rewritten, child)?;
+                }
             }
             let widened = rewritten.output.len() > plan.output.len();
             Ok(if widened { rewritten.then(Op::Project(plan.columns()), None) } else { rewritten })
         }
     }
+}
+
+fn needs_both_sides(term: &Expr, join: &Plan) -> bool {
+    term.exists(&|part| matches!(part, Expr::PythonUdf(_)) && !join.children.iter().any(|side| side.supplies(part)))
 }
 
 /// Whether a UDF takes a group's key or aggregate, rather than a row.
@@ -58,10 +69,11 @@ fn is_chain(expr: &Expr) -> bool {
     !udf.args.iter().any(Expr::contains_python) || matches!(&udf.args[..], [only] if is_chain(only))
 }
 
-fn extract_innermost(plan: &Plan) -> Result<Plan> {
+/// Puts those that need only one child's columns over that child.
+fn extract_innermost(plan: &Plan, child: usize) -> Result<Plan> {
     let mut eval = EvalPython { udfs: Vec::new(), results: Vec::new() };
     let mut pull = |part: &Expr| {
-        if !is_chain(part) {
+        if !is_chain(part) || plan.children.len() > 1 && !plan.children[child].supplies(part) {
             return None;
         }
         let index = eval.udfs.iter().position(|known| known.semantic_eq(part)).unwrap_or_else(|| {
@@ -72,5 +84,9 @@ fn extract_innermost(plan: &Plan) -> Result<Plan> {
         Some(eval.results[index].to_expr())
     };
     let rewritten = plan.map_expressions(|expr| Ok(replace(&expr, &mut pull)))?;
-    Ok(rewritten.with_child(plan.child().then(Op::EvalPython(eval), plan.node)))
+    let mut children = plan.children.clone();
+    if !eval.udfs.is_empty() {
+        children[child] = children[child].then(Op::EvalPython(eval), plan.node);
+    }
+    Ok(rewritten.with_children(children))
 }

@@ -171,7 +171,11 @@ impl Parser {
         };
         let seed = sample.seed.as_ref().map(|seed| seed.value.to_string().parse().map_err(|_| not_spark(seed)));
         let seed = seed.transpose()?.unwrap_or_else(fresh_seed);
-        let sample = crate::sql::dataset::checked(Sample { lower: 0.0, upper, seed, with_replacement: false })?;
+        if !(0.0..=1.0).contains(&upper) {
+            let text = format!("Sampling fraction ({}) must be on interval [0, 1].", Expr::double(upper));
+            return Err(errors::parse("INVALID_TABLESAMPLE_FRACTION", "22023", text));
+        }
+        let sample = Sample { lower: 0.0, upper, seed, with_replacement: false };
         Ok(self.table(table)?.then(Op::Sample(sample), None))
     }
 

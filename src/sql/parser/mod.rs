@@ -31,6 +31,9 @@ pub const STAR_EXCEPT: &str = "* except";
 /// Stands for `colRegex`: the columns whose names match its argument.
 pub const STAR_MATCHING: &str = "* matching";
 
+/// Names the last item of a select list that is the condition of its `QUALIFY`.
+pub const QUALIFY: &str = "qualify";
+
 /// Stands for `Column.outer`: its argument may be a column of the query around this one.
 pub const OUTER: &str = "outer reference";
 

@@ -128,7 +128,7 @@ impl Parser {
         self.windows = select.named_window.clone();
         let mut list = select.projection.iter().map(|item| self.select_item(item)).collect::<Result<Vec<_>>>()?;
         if let Some(condition) = &select.qualify {
-            list.push(self.translate(condition)?.alias("qualify"));
+            list.push(self.translate(condition)?.alias(super::QUALIFY));
         }
         let mut plan = match self.from(&select.from)? {
             Some(plan) => plan,

@@ -235,7 +235,10 @@ impl SessionState {
     }
 
     fn analyzer<'a>(&'a self, sc: &'a SparkContext, node: Option<NodeId>) -> Analyzer<'a> {
-        Analyzer::new(Known { catalog: &self.catalog, frames: &self.frame_columns, conf: &self.conf, sc }, node)
+        Analyzer::new(
+            Known { catalog: &self.catalog, frames: &self.frame_columns, conf: &self.conf, sc, now: self.now },
+            node,
+        )
     }
 
     fn register(&mut self, parsed: Plan, analyzed: Plan, unresolved: Option<SparkError>, node: NodeId) -> Defined {

@@ -66,8 +66,7 @@ def _reflected(name: str) -> Callable[[Column, Any], Column]:
 
 def _ordering(ascending: bool, nulls_first: bool) -> Callable[[Column], Column]:
     def order(self: Column) -> Column:
-        child = self._expr.get("SortOrder", {}).get("child", self._expr)
-        return Column({"SortOrder": {"child": child, "ascending": ascending, "nulls_first": nulls_first}})
+        return Column({"SortOrder": {"child": self._expr, "ascending": ascending, "nulls_first": nulls_first}})
 
     return order
 
