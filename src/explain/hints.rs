@@ -74,7 +74,10 @@ const HINTS: &[(&str, &str)] = &[
         "INVALID_NON_DETERMINISTIC_EXPRESSIONS",
         "Give the value, such as a salt, a column of its own with withColumn first, and then join on that column.",
     ),
-    ("_LEGACY_ERROR_TEMP_1031", "Put the window's value in a column first, and then aggregate that column."),
+    (
+        "window function inside an aggregate",
+        "Put the window's value in a column first, and then aggregate that column.",
+    ),
     (
         "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN",
         "Windows and aggregates are computed before the list gives its names. Repeat the expression, or name it in an \

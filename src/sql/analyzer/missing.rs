@@ -2,6 +2,7 @@
 
 use super::Analyzer;
 use super::aggregate::check_result;
+use super::grouping_sets::Expanded;
 use super::names::{Scope, hidden_columns};
 use super::placement::check_plain;
 use super::subquery::{check_constant_subqueries, has_subquery};
@@ -113,10 +114,10 @@ impl Analyzer<'_> {
 
         let Op::Aggregate { keys, results } = &aggregate.op else { unreachable!("just matched") };
         let grouped = aggregate.child();
-        let above =
-            Scope { levels: [&levels[..], std::slice::from_ref(&grouped.output)].concat(), inputs, aliases: &[] };
-        let below =
-            Scope { levels: [std::slice::from_ref(&grouped.output), &levels[..]].concat(), inputs, aliases: &[] };
+        let expanded = Expanded::of(grouped);
+        let rows = std::slice::from_ref(&expanded.as_ref().map_or(grouped, |expanded| expanded.input).output);
+        let above = Scope { levels: [&levels[..], rows].concat(), inputs, aliases: &[] };
+        let below = Scope { levels: [rows, &levels[..]].concat(), inputs, aliases: &[] };
         let mut results = results.clone();
         let mut resolved = Vec::new();
         for expr in exprs {
@@ -127,7 +128,8 @@ impl Analyzer<'_> {
             if !found.as_ref().is_ok_and(|found| !found.exists(&misplaced)) {
                 found = self.resolve_plain(expr, &below).or(found);
             }
-            let lifted = lift(&found?, aggregate, keys, &mut results);
+            let found = if let Some(expanded) = &expanded { expanded.with_keys(&found?) } else { found? };
+            let lifted = lift(&found, aggregate, keys, &mut results);
             if !lifted
                 .references()
                 .iter()

@@ -26,6 +26,7 @@ mod time_window;
 mod unpivot;
 mod window;
 
+pub use grouping_sets::COPY_MARKS;
 pub use join::deduplicate;
 pub use names::{AWAITS_OUTER_QUERY, FrameColumns, find_column, unresolved_column};
 

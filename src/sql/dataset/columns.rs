@@ -35,7 +35,7 @@ impl Dataset<'_> {
             }
         }
         // With no key at all there would be one group, even of no rows.
-        Ok(if columns.is_empty() { vec![Expr::int(1)] } else { columns })
+        Ok(if columns.is_empty() { vec![Expr::int(1).named()] } else { columns })
     }
 
     /// A column of the same name is replaced in its place; the others are added at the end.

@@ -1,5 +1,6 @@
 //! How operators appear on the board: which are drawn, under what label, and which columns colour their rows.
 
+use crate::sql::analyzer::COPY_MARKS;
 use crate::sql::conf::Conf;
 use crate::sql::expr::{Expr, ExprId, SortOrder};
 use crate::sql::logical::{JoinType, Source};
@@ -52,7 +53,7 @@ impl Board {
             values.retain(|&at| keys.is_empty() || join.join.join_type.pads(0) || !repeats(at));
         }
         // Which copy of a row it is would only change its colour.
-        let is_shown = |&at: &usize| plan.output[at].name != "spark_grouping_id";
+        let is_shown = |&at: &usize| !COPY_MARKS.contains(&plan.output[at].name.as_str());
         keys.retain(is_shown);
         values.retain(is_shown);
         // A wide row does not fit a chip, so what the operator added comes first.

@@ -11,10 +11,11 @@ use crate::rdd::Rdd;
 use crate::scheduler::SparkContext;
 use crate::sql::conf::Conf;
 use crate::sql::expr::Attribute;
-use crate::sql::functions::json::check_corrupt_column;
+use crate::sql::expr::errors::analysis;
+use crate::sql::functions::json::{check_corrupt_column, has_other_keys};
 use crate::sql::logical::{Op, Source};
 use crate::sql::tree::Shared;
-use crate::sql::types::{DataType, StructField};
+use crate::sql::types::{DataType, StructField, quote};
 use crate::trace::NodeId;
 
 #[derive(Deserialize)]
@@ -100,6 +101,11 @@ impl FileRelation {
         let (format, mut fields) = (&self.format, self.data_columns.clone());
         format.check_names(&fields)?;
         format.check_types(&fields)?;
+        let unreadable = |field: &&StructField| format.kind == Kind::Json && has_other_keys(&field.data_type);
+        if let Some(field) = fields.iter().find(unreadable) {
+            let text = format!("The keys of a map in JSON must be strings, unlike those in {}.", quote(&field.name));
+            return Err(analysis("INVALID_JSON_SCHEMA_MAP_TYPE", "22032", text));
+        }
         if matches!(format.kind, Kind::Csv | Kind::Json) {
             check_corrupt_column(&fields, format.corrupt_column())?;
         }

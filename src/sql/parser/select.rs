@@ -194,11 +194,16 @@ impl Parser {
             ast::GroupByExpr::Expressions(items, modifiers) => (items, modifiers),
         };
         let singly = || items.iter().map(|item| vec![item.clone()]).collect();
+        let mut keys = Vec::new();
         let items = match modifiers.first() {
             None => items.clone(),
             Some(ast::GroupByWithModifier::Rollup) => vec![ast::Expr::Rollup(singly())],
             Some(ast::GroupByWithModifier::Cube) => vec![ast::Expr::Cube(singly())],
-            Some(ast::GroupByWithModifier::GroupingSets(sets)) => vec![sets.clone()],
+            Some(ast::GroupByWithModifier::GroupingSets(sets)) => {
+                // As in Hive, `GROUP BY a, b GROUPING SETS (..)` lists all the keys first.
+                keys.extend(self.translate_all(items)?.into_iter().map(ordinal));
+                vec![sets.clone()]
+            }
             Some(other) => return Err(not_spark(other)),
         };
         if items.is_empty() && select.having.is_none() {
@@ -206,7 +211,7 @@ impl Parser {
         }
 
         // Each item offers some sets of keys, and the query groups by every combination of one from each.
-        let (mut keys, mut sets, mut plain) = (Vec::<Expr>::new(), vec![Vec::new()], true);
+        let (mut sets, mut plain) = (vec![Vec::new()], true);
         for item in &items {
             let single = [vec![item.clone()]];
             let (groups, choices) = match item {
@@ -230,6 +235,10 @@ impl Parser {
                 set.iter().chain(choice.iter().flat_map(|&it| &members[it])).copied().collect()
             };
             sets = sets.iter().flat_map(|set| choices.iter().map(|choice| extend(set, choice))).collect();
+        }
+        let nests = |key: &Expr| matches!(key, Expr::UnresolvedFunction(it) if ["rollup", "cube"].contains(&&*it.name.to_lowercase()));
+        if keys.iter().any(nests) {
+            return Err(SparkError::unsupported("ROLLUP or CUBE inside GROUPING SETS"));
         }
         Ok(if plain {
             Op::Aggregate { keys, results }

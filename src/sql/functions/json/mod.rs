@@ -59,12 +59,17 @@ fn options(call: &Call, index: usize) -> Result<Options> {
     Options::new(&given, &call.settings, call.name == "from_json")
 }
 
+/// Whether it has a map whose keys are not strings, which cannot be read from JSON.
+pub fn has_other_keys(schema: &DataType) -> bool {
+    schema.exists(&|part| matches!(part, DataType::Map(key, ..) if **key != DataType::String))
+}
+
 fn type_from_json(call: &mut Call) -> Result<()> {
     let schema = DataType::parse(call.constant(1)?.as_str().unwrap_or_default())?;
     if !schema.is_nested() {
         return Err(call.mismatch("INVALID_JSON_SCHEMA", "The schema must be a struct, an array or a map."));
     }
-    if schema.exists(&|part| matches!(part, DataType::Map(key, ..) if **key != DataType::String)) {
+    if has_other_keys(&schema) {
         return Err(call.mismatch("INVALID_JSON_MAP_KEY_TYPE", "The keys of a map in JSON must be strings."));
     }
     check_corrupt_column(schema.fields(), &options(call, 2)?.corrupt_column)?;
