@@ -102,6 +102,12 @@ test("overwriting a folder removes the links in it, whether or not they lead any
   expect(read("kept/a.txt")).toBe("kept");
 });
 
+test("an unknown name is reported from under 40 subqueries, which are each analyzed once", () => {
+  const { status, stderr } = submit('spark.sql("select (" * 40 + "select typo" + ")" * 40)', ["--shell", "app.py"]);
+  expect(status).toBe(1);
+  expect(stderr).toContain("UNRESOLVED_COLUMN");
+});
+
 test("tasks have a Python of their own", () => {
   const source = `${CONTEXT}import math\nmath.mark = 1\nprint(sc.parallelize([1]).map(lambda _: hasattr(math, "mark")).collect())`;
   expect(submit(source).stdout).toBe("[False]\n");

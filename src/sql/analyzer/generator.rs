@@ -7,6 +7,7 @@ use super::subquery::check_constant_subqueries;
 use crate::error::Result;
 use crate::sql::expr::errors::{analysis, nested_generator};
 use crate::sql::expr::{Attribute, Expr};
+use crate::sql::functions;
 use crate::sql::logical::{Generate, Op, Plan};
 use crate::sql::tree::join_text;
 
@@ -34,6 +35,14 @@ impl Analyzer<'_> {
 
     /// For a list that did not resolve: an item may use a column that a generator among the others makes.
     pub(super) fn select_over_generators(&mut self, input: &Plan, list: &[Expr]) -> Result<Option<Plan>> {
+        // Resolving the items again analyzes their subqueries again, which would double the work at each depth.
+        let may_generate = |part: &Expr| match part {
+            Expr::UnresolvedFunction(function) => functions::is_generator(&function.name),
+            _ => matches!(part, Expr::Sql(_)),
+        };
+        if !list.iter().any(|item| item.exists(&may_generate)) {
+            return Ok(None);
+        }
         let mut list = self.expand_stars(list, &Scope::of(std::slice::from_ref(input)))?;
         for item in &mut list {
             if let Ok(mut resolved) = self.select_list(input, std::slice::from_ref(item)) {

@@ -101,6 +101,10 @@ pub fn names() -> Vec<&'static str> {
     names
 }
 
+pub fn is_generator(name: &str) -> bool {
+    REGISTRY.get(name.to_lowercase().as_str()).is_some_and(|function| matches!(function.body, Body::Generator(_)))
+}
+
 fn lookup(name: &str) -> Result<&'static Function> {
     REGISTRY.get(name).copied().ok_or_else(|| {
         if missing::NAMES.split_whitespace().any(|known| known == name) {
