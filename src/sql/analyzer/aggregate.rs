@@ -4,7 +4,7 @@ use super::Analyzer;
 use super::missing::{at_ordinal, expose, without_aliases};
 use super::names::Scope;
 use super::placement::{check_no_window, check_plain};
-use super::subquery::{has_correlated_scalar, has_subquery};
+use super::subquery::has_correlated_scalar;
 use super::window::{contains_window, operands, without_over};
 use crate::error::{Result, SparkError};
 use crate::sql::expr::Expr;
@@ -61,7 +61,7 @@ impl Analyzer<'_> {
         mut results: Vec<Expr>,
         having: Option<&Expr>,
     ) -> Result<Plan> {
-        if keys.iter().any(has_subquery) {
+        if keys.iter().any(Expr::contains_subquery) {
             let mut joined = keys.clone();
             let input = self.join_subqueries(input.clone(), &mut joined)?;
             let same = |a: &Expr, b: &Expr| a == b || a.semantic_eq(b);

@@ -5,7 +5,6 @@ use hashbrown::HashSet;
 use super::Analyzer;
 use super::missing::without_aliases;
 use super::placement::check_plain;
-use super::subquery::has_subquery;
 use super::window::contains_window;
 use crate::error::{Result, SparkError};
 use crate::sql::expr::errors::analysis;
@@ -66,7 +65,7 @@ impl Analyzer<'_> {
         if keys.is_empty() && sets.len() == 1 && plain.len() == results.len() {
             return self.aggregate(input, keys, plain, having);
         }
-        if keys.iter().any(|key| has_subquery(key) || contains_window(key)) {
+        if keys.iter().any(|key| key.contains_subquery() || contains_window(key)) {
             return Err(SparkError::unsupported(
                 "a subquery or a window function as a key of ROLLUP, CUBE or GROUPING SETS",
             ));

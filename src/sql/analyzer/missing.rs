@@ -5,7 +5,7 @@ use super::aggregate::check_result;
 use super::grouping_sets::Expanded;
 use super::names::{Scope, hidden_columns};
 use super::placement::check_plain;
-use super::subquery::{check_constant_subqueries, has_subquery};
+use super::subquery::check_constant_subqueries;
 use crate::error::Result;
 use crate::sql::expr::errors::{analysis, mismatch, quoted};
 use crate::sql::expr::{Attribute, Expr, SortOrder};
@@ -75,12 +75,12 @@ impl Analyzer<'_> {
             );
         }
         let (mut plan, mut keys) = self.resolve_above(input, &keys)?;
-        // A sort compares each key many times, so what is random or a subquery must be computed once, beforehand.
         check_plain("Sort", &keys)?;
+        // A sort compares each key many times, so what is random or a subquery must be computed once, beforehand.
         let mut computed = Vec::new();
         for key in keys.iter_mut().flat_map(Expr::children_mut) {
             check_constant_subqueries("an ordering", key)?;
-            if !key.deterministic() || has_subquery(key) {
+            if !key.deterministic() || key.contains_subquery() {
                 computed.push(key.clone().alias(if key.deterministic() { "_w0" } else { "_nondeterministic" }));
                 *key = reference(&computed[computed.len() - 1]);
             }

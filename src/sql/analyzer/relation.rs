@@ -1,11 +1,10 @@
 //! What a `FROM` clause can name: tables, views, common table expressions, table functions and `VALUES`.
 
-use super::subquery::{has_subquery, unsupported_subquery};
 use super::{Analyzer, MAX_VIEW_NESTING};
 use crate::error::{Result, SparkError};
 use crate::sql::catalog::{Content, Definition, SqlView, View, quoted_name};
 use crate::sql::expr::coercion::wider_type;
-use crate::sql::expr::errors::analysis;
+use crate::sql::expr::errors::{analysis, unsupported_subquery};
 use crate::sql::expr::{Attribute, CastOrigin, Expr};
 use crate::sql::logical::{Op, Plan, Range, Source};
 use crate::sql::tree::{Tree, alias_as};
@@ -138,7 +137,7 @@ impl Analyzer<'_> {
 }
 
 fn check_cell(cell: &Expr) -> Result<()> {
-    if has_subquery(cell) {
+    if cell.contains_subquery() {
         return Err(unsupported_subquery("SCALAR_SUBQUERY_IN_VALUES", "A subquery cannot stand in VALUES."));
     }
     let needs_rows = |part: &Expr| {

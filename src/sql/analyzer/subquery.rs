@@ -6,15 +6,11 @@ use super::join::deduplicate;
 use super::missing::expose;
 use super::names::Scope;
 use crate::error::{Result, SparkError};
-use crate::sql::expr::errors::analysis;
+use crate::sql::expr::errors::{analysis, unsupported_subquery};
 use crate::sql::expr::{Attribute, Expr, Subquery, SubqueryKind};
 use crate::sql::logical::{Join, JoinType, Op, Plan, Source};
 use crate::sql::tree::{Operation, Tree, conjunction, replace};
 use crate::sql::types::DataType;
-
-pub(super) fn has_subquery(expr: &Expr) -> bool {
-    expr.exists(&|part| matches!(part, Expr::Subquery(_)))
-}
 
 pub(super) fn has_correlated_scalar(expr: &Expr) -> bool {
     expr.exists(&|part| matches!(part, Expr::Subquery(it) if it.kind == SubqueryKind::Scalar && !it.outer.is_empty()))
@@ -35,10 +31,6 @@ pub(super) fn check_constant_subqueries(place: &str, expr: &Expr) -> Result<()> 
         return Err(unsupported_subquery("UNSUPPORTED_IN_EXISTS_SUBQUERY", &text));
     }
     check_no_correlated_scalar(place, expr)
-}
-
-pub(super) fn unsupported_subquery(kind: &str, text: &str) -> SparkError {
-    analysis(&format!("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.{kind}"), "0A000", text)
 }
 
 impl Analyzer<'_> {
@@ -91,11 +83,12 @@ impl Analyzer<'_> {
 
     /// A whole term that is `IN` or `EXISTS` is a semi join, and its negation an anti join.
     pub(super) fn filter_with_subqueries(&mut self, mut plan: Plan, condition: Expr) -> Result<Plan> {
-        if !has_subquery(&condition) {
+        if !condition.contains_subquery() {
             return Ok(plan.then(Op::Filter(condition), self.node));
         }
         let (mut tests, mut others) = (Vec::new(), Vec::new());
-        let is_test = |test: &Subquery| test.kind != SubqueryKind::Scalar && !test.values.iter().any(has_subquery);
+        let is_test =
+            |test: &Subquery| test.kind != SubqueryKind::Scalar && !test.values.iter().any(Expr::contains_subquery);
         for term in condition.conjuncts() {
             match (term, term.as_call()) {
                 (Expr::Subquery(test), _) if is_test(test) => tests.push((test, JoinType::LeftSemi)),
@@ -116,7 +109,7 @@ impl Analyzer<'_> {
 
     /// Joins each subquery in `exprs` to `plan`, and puts the resulting column in its place.
     pub(super) fn join_subqueries(&mut self, mut plan: Plan, exprs: &mut [Expr]) -> Result<Plan> {
-        for expr in exprs.iter_mut().filter(|expr| has_subquery(expr)) {
+        for expr in exprs.iter_mut().filter(|expr| expr.contains_subquery()) {
             *expr = std::mem::take(expr).transform_down(&mut |part| {
                 let Some((subquery, negated)) = as_subquery(&part) else { return Ok(part) };
                 let mut subquery = subquery.clone();
@@ -197,7 +190,7 @@ impl Analyzer<'_> {
         }
         let joined = match in_place_of_one_row(&right, &left).filter(|_| join.join_type.is_inner()) {
             Some(plan) => condition.into_iter().try_fold(plan, |plan, it| self.filter_with_subqueries(plan, it))?,
-            None if condition.as_ref().is_some_and(has_subquery) => {
+            None if condition.as_ref().is_some_and(Expr::contains_subquery) => {
                 return Err(SparkError::unsupported("a subquery in a lateral join's condition"));
             }
             None => {

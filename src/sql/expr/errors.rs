@@ -48,6 +48,10 @@ pub fn mismatch(kind: &str, sql: &str, text: impl Display) -> SparkError {
     analysis(&format!("DATATYPE_MISMATCH.{kind}"), "42K09", text)
 }
 
+pub fn unsupported_subquery(kind: &str, text: &str) -> SparkError {
+    analysis(&format!("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.{kind}"), "0A000", text)
+}
+
 pub fn nested_generator(sql: &str) -> SparkError {
     let text =
         format!("The generator is not supported: \"{sql}\" is nested in an expression; select it on its own first.");

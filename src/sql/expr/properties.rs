@@ -117,6 +117,10 @@ impl Expr {
         matches!(self, Self::Aggregate(_)) || children.into_iter().any(Self::contains_aggregate)
     }
 
+    pub fn contains_subquery(&self) -> bool {
+        self.exists(&|part| matches!(part, Self::Subquery(_)))
+    }
+
     pub fn contains_python(&self) -> bool {
         self.exists(&|part| matches!(part, Self::PythonUdf(_)))
     }

@@ -193,13 +193,9 @@ impl Call {
             let text = "A Python UDF cannot be used in a lambda function.";
             return Err(errors::analysis("UNSUPPORTED_FEATURE.LAMBDA_FUNCTION_WITH_PYTHON_UDF", "0A000", text));
         }
-        if body.exists(&|part| matches!(part, Expr::Subquery(_))) {
+        if body.contains_subquery() {
             let text = "A subquery cannot be used in a lambda function.";
-            return Err(errors::analysis(
-                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION",
-                "0A000",
-                text,
-            ));
+            return Err(errors::unsupported_subquery("HIGHER_ORDER_FUNCTION", text));
         }
         self.args[index] = Expr::Lambda(variables, Box::new(body));
         Ok(())
